@@ -1,0 +1,1 @@
+"""Tagtrace: a self-hosted social reading tutor."""

@@ -1,0 +1,6 @@
+"""``python -m tagtrace``."""
+
+from tagtrace.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,24 @@
+"""The JSON API under ``/api/v1``. ``docs/api.md`` is its manual."""
+
+from apiflask import APIBlueprint, HTTPError
+
+from tagtrace.api import annotations, connections, learning, notebooks
+
+PREFIX = "/api/v1"
+
+blueprints: list[APIBlueprint] = [
+    notebooks.routes,
+    annotations.routes,
+    learning.routes,
+    connections.routes,
+]
+
+
+def error_body(error: HTTPError) -> dict[str, object]:
+    """``{message, detail}``. The message of a validation error names the first bad field."""
+    message = error.message
+    if error.status_code == 422 and isinstance(error.detail, dict):
+        for place, problems in error.detail.items():
+            field, messages = next(iter(problems.items()))
+            message = f"{place if field == '_schema' else field}: {messages[0]}"
+    return {"message": message, "detail": error.detail}

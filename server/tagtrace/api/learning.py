@@ -1,0 +1,104 @@
+"""Reading, topics, practice and mastery."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from tagtrace.api.common import Reply, Slice, authenticated_blueprint, caller
+from tagtrace.jobs.queue import transaction
+from tagtrace.services import access, answers, mastery, reading, suggestions, topics
+from tagtrace.services.errors import NotFoundError
+from tagtrace.services.inputs import AnswerInput, ReadingInput, client_id
+from tagtrace.services.mastery import TopicMastery
+from tagtrace.services.suggestions import ReadNext
+
+routes = authenticated_blueprint("learning")
+
+
+class ReadingReply(Reply):
+    kept: int = Field(description="How many of the visits bear on a notebook of the caller's.")
+
+
+class TopicReply(Reply):
+    id: Annotated[str, BeforeValidator(str)]
+    label: str
+    words: list[str]
+
+
+class TopicsReply(Reply):
+    status: topics.Status
+    topics: list[TopicReply]
+
+
+class QuizReply(Reply):
+    id: int
+    prompt: str
+    choices: list[str]
+
+
+class AnswerReply(Reply):
+    correct: bool
+    answer: str
+    source: answers.Source | None
+
+
+class MasteryReply(Reply):
+    status: topics.Status
+    words_read: int
+    answers: int
+    topics: list[TopicMastery]
+
+
+class NextList(Slice[ReadNext]):
+    pass
+
+
+@routes.post("/reading")
+@routes.input(ReadingInput, arg_name="body")
+@routes.output(ReadingReply)
+def record_reading(body: ReadingInput) -> ReadingReply:
+    """Report visits. `seconds` is a visit's running total, so a report may be repeated."""
+    with transaction():
+        return ReadingReply(kept=reading.record(caller(), body.visits))
+
+
+@routes.get("/notebooks/<int:notebook_id>/topics")
+@routes.output(TopicsReply)
+def list_topics(notebook_id: int) -> dict[str, object]:
+    notebook = access.visible_notebook(caller(), notebook_id)
+    return {"status": topics.status(notebook), "topics": topics.list_topics(notebook.id)}
+
+
+@routes.get("/notebooks/<int:notebook_id>/quiz")
+@routes.output(QuizReply)
+def next_question(notebook_id: int) -> QuizReply:
+    question = suggestions.next_question(mastery.standing(caller(), notebook_id))
+    if question is None:
+        raise NotFoundError("question yet: this notebook has none")
+    return QuizReply.model_validate(question)
+
+
+@routes.put("/answers/<uuid>")
+@routes.input(AnswerInput, arg_name="body")
+@routes.output(AnswerReply)
+def put_answer(uuid: str, body: AnswerInput) -> AnswerReply:
+    """Answer a question. The first answer under an id stands."""
+    answer_id = client_id(uuid)
+    with transaction():
+        answers.put(caller(), answer_id, body)
+    return AnswerReply.model_validate(answers.feedback(caller(), answer_id))
+
+
+@routes.get("/notebooks/<int:notebook_id>/mastery")
+@routes.output(MasteryReply)
+def get_mastery(notebook_id: int) -> MasteryReply:
+    """The caller's reading proportions, coverage and mastery with its 80% interval."""
+    return MasteryReply.model_validate(mastery.standing(caller(), notebook_id))
+
+
+@routes.get("/notebooks/<int:notebook_id>/next")
+@routes.output(NextList)
+def next_pages(notebook_id: int) -> dict[str, object]:
+    """An unread page for each topic, weakest topic first."""
+    standing = mastery.standing(caller(), notebook_id)
+    return {"items": suggestions.next_pages(caller(), standing), "next": None}

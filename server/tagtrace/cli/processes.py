@@ -1,0 +1,110 @@
+"""Running the web server and the worker, each in a child process."""
+
+import multiprocessing
+import os
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import click
+from flask import Flask
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from tagtrace.db.engine import POOL_SIZE
+from tagtrace.jobs.worker import run_worker
+from tagtrace.settings import Settings
+
+AppFactory = Callable[[Settings], Flask]
+
+
+def free_address(settings: Settings) -> str:
+    """The IP address to listen on, if its port is free.
+
+    Granian would share a port with another copy of itself, and each get half the requests.
+    """
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        with socket.create_server((settings.host, settings.port), family=family) as listener:
+            return str(listener.getsockname()[0])
+    except OSError as error:
+        raise click.ClickException(
+            f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}. "
+            "Choose another with --port or --host."
+        ) from error
+
+
+def run(settings: Settings, factory: AppFactory, when_up: Callable[[], None]) -> None:
+    """Serve until interrupted. ``when_up`` is called once the port answers."""
+    server = Granian(
+        "tagtrace",
+        address=free_address(settings),
+        port=settings.port,
+        interface=Interfaces.WSGI,
+        blocking_threads=POOL_SIZE,
+        log_level=LogLevels.error,
+        websockets=False,
+        workers_kill_timeout=5,
+    )
+    stopping = threading.Event()
+    threads = [
+        threading.Thread(target=_keep_worker, args=(settings, factory, stopping)),
+        threading.Thread(target=_await_port, args=(settings, when_up, stopping)),
+    ]
+    # A forked child would inherit this process's threads' locks and its SQLite handles.
+    multiprocessing.set_start_method("spawn", force=True)
+    for thread in threads:
+        thread.start()
+    try:
+        server.serve(target_loader=partial(_web_app, settings, factory), wrap_loader=False)
+    finally:
+        stopping.set()
+        for thread in threads:
+            thread.join()
+
+
+def _keep_worker(settings: Settings, factory: AppFactory, stopping: threading.Event) -> None:
+    """Start the worker, and again whenever it dies. Its tasks are safe to kill."""
+    while not stopping.is_set():
+        worker = multiprocessing.Process(target=_work, args=(settings, factory))
+        worker.start()
+        while not stopping.wait(1) and worker.is_alive():
+            pass
+        worker.kill()
+        worker.join()
+
+
+def _await_port(settings: Settings, when_up: Callable[[], None], stopping: threading.Event) -> None:
+    while not stopping.wait(0.05):
+        try:
+            socket.create_connection((settings.local_host, settings.port), timeout=1).close()
+        except OSError:
+            continue
+        when_up()
+        return
+
+
+def _web_app(settings: Settings, factory: AppFactory) -> Flask:
+    _end_with_parent()
+    return factory(settings)
+
+
+def _work(settings: Settings, factory: AppFactory) -> None:
+    _end_with_parent()
+    # Ctrl+C reaches every process, and this one may still be loading its libraries.
+    with suppress(KeyboardInterrupt):
+        run_worker(factory(settings).extensions["queue"])
+
+
+def _end_with_parent() -> None:
+    """A child that outlived a killed parent would keep the port, or go on writing."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

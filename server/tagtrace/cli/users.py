@@ -1,0 +1,44 @@
+"""``tagtrace user``."""
+
+import sys
+
+import click
+
+from tagtrace.cli.common import opened
+
+
+@click.group()
+def user() -> None:
+    """Make accounts and API tokens."""
+
+
+@user.command()
+@click.argument("name")
+@click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
+def add(name: str, password_stdin: bool) -> None:
+    """Make an account."""
+    from tagtrace.jobs.queue import transaction
+    from tagtrace.services import accounts
+
+    if password_stdin:
+        password = sys.stdin.readline().rstrip("\r\n")
+    else:
+        password = click.prompt("Password", hide_input=True, confirmation_prompt=True)
+    with opened():
+        account = accounts.prepare(name, password)
+        with transaction():
+            accounts.create(account)
+    click.echo(f"Made the account {account.name}.", err=True)
+
+
+@user.command()
+@click.argument("name")
+def token(name: str) -> None:
+    """Print a new API token."""
+    from tagtrace.db.models import TokenKind
+    from tagtrace.jobs.queue import transaction
+    from tagtrace.services import accounts, tokens
+
+    with opened(), transaction():
+        secret = tokens.issue(accounts.named(name), TokenKind.api, "API token")
+    click.echo(secret)

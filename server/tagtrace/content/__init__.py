@@ -1,0 +1,1 @@
+"""The web as Tagtrace reads it: URL identity, fetching, and HTML to paragraphs."""

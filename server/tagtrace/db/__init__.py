@@ -1,0 +1,1 @@
+"""Storage: tables, transactions, migrations, and all SQL that depends on the dialect."""

@@ -1,0 +1,1 @@
+"""``tagtrace demo``: a sample course, written by a language model, with two sample accounts."""

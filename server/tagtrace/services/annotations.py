@@ -1,0 +1,163 @@
+"""Writing annotations, and keeping their pages in step with them.
+
+Clients choose the ids and may send a request twice, in any order. So a request that is out of
+date is refused, with the annotation as it now stands, and never applied.
+"""
+
+import hashlib
+
+from sqlalchemy import select
+
+from tagtrace.db.engine import db
+from tagtrace.db.models import Annotation, Notebook, Page, PageState, Tag, now
+from tagtrace.services import access, changes, due, pages, paragraphs
+from tagtrace.services.access import Actor
+from tagtrace.services.errors import NotFoundError, RefusalError
+from tagtrace.services.inputs import AnnotationInput, name_key
+
+_DIGESTS_KEPT = 20
+
+
+class StaleError(RefusalError):
+    def __init__(self, current: Annotation) -> None:
+        happened = "was deleted" if current.deleted else "has been edited"
+        super().__init__(
+            f"base_revision: The annotation {happened}. To replace it, send base_revision "
+            f"{current.revision}"
+        )
+        self.uuid = current.uuid
+
+
+def put(actor: Actor, uuid: str, wanted: AnnotationInput) -> Annotation:
+    notebook = access.own_notebook(actor, wanted.notebook_id)
+    annotation = _find(actor, uuid)
+    content = wanted.model_dump_json(exclude={"base_revision", "capture"})
+    digest = hashlib.blake2b(content.encode(), digest_size=8).hexdigest()
+    if annotation is None:
+        annotation = Annotation(user_id=actor.id, uuid=uuid, revision=0, digests=[], deleted=True)
+    elif annotation.deleted or digest != annotation.digests[-1]:
+        _check_current(annotation, wanted.base_revision, digest)
+
+    page = pages.find_or_create(notebook, wanted.url)
+    if annotation.deleted or digest != annotation.digests[-1]:
+        _write(notebook, page, annotation, wanted, digest)
+    capture = None if wanted.private or page.state is PageState.captured else wanted.capture
+    if capture and capture.paragraphs:
+        pages.store_capture(notebook, page, capture)
+        changes.record(notebook, page)
+    return annotation
+
+
+def delete(actor: Actor, uuid: str, base_revision: int | None = None) -> Annotation:
+    annotation = own(actor, uuid)
+    if not annotation.deleted:
+        if base_revision not in (None, annotation.revision):
+            raise StaleError(annotation)
+        page = db.session.get_one(Page, annotation.page_id)
+        _bury(annotation)
+        _after_withdrawal(page)
+    return annotation
+
+
+def delete_page(actor: Actor, notebook_id: int, page_id: int) -> None:
+    """Take a page out of a notebook, with its annotations, its text and the reading of it."""
+    notebook = access.own_notebook(actor, notebook_id)
+    page = pages.get(actor, notebook_id, page_id)
+    for annotation in list(db.session.scalars(select(Annotation).filter_by(page_id=page.id))):
+        _bury(annotation)
+    db.session.flush()
+    changes.record(notebook, page)
+    due.new_model(notebook, text_changed=True)
+    db.session.delete(page)
+
+
+def own(actor: Actor, uuid: str) -> Annotation:
+    """One of the actor's annotations, or its tombstone."""
+    if (annotation := _find(actor, uuid)) is None:
+        raise NotFoundError("annotation")
+    return annotation
+
+
+def _find(actor: Actor, uuid: str) -> Annotation | None:
+    return db.session.scalar(select(Annotation).filter_by(user_id=actor.id, uuid=uuid))
+
+
+def _check_current(annotation: Annotation, base_revision: int | None, digest: str) -> None:
+    if base_revision is None:
+        # With no revision to go by, content that it has had before is a late retry.
+        stale = annotation.deleted or digest in annotation.digests
+    else:
+        stale = base_revision != annotation.revision
+    if stale:
+        raise StaleError(annotation)
+
+
+def _write(
+    notebook: Notebook, page: Page, annotation: Annotation, wanted: AnnotationInput, digest: str
+) -> None:
+    old_page = None if annotation.deleted else db.session.get_one(Page, annotation.page_id)
+    shown_before = (old_page, annotation.paragraph, annotation.private)
+    if old_page and annotation.notebook_id != notebook.id:
+        changes.record(db.session.get_one(Notebook, annotation.notebook_id), annotation)
+
+    annotation.tags = [
+        Tag(position=position, name=name, key=name_key(name))
+        for position, name in enumerate(wanted.tags)
+    ]
+    annotation.notebook_id, annotation.page_id = notebook.id, page.id
+    annotation.url, annotation.title = wanted.url, wanted.title
+    annotation.paragraph = wanted.paragraph
+    annotation.selector = wanted.selector.model_dump() if wanted.selector else None
+    annotation.note, annotation.private, annotation.deleted = wanted.note, wanted.private, False
+    annotation.digests = [*annotation.digests[:1], *annotation.digests[1:][-_DIGESTS_KEPT:], digest]
+    db.session.add(annotation)
+    _revise(notebook, annotation)
+
+    if not wanted.private:
+        pages.reveal(notebook, page, wanted.url, wanted.title)
+    if wanted.title and not page.title and page.private == wanted.private:
+        page.title = wanted.title
+        changes.record(notebook, page)
+    if old_page and shown_before != (page, wanted.paragraph, wanted.private):
+        _after_withdrawal(old_page)
+    quoting = not wanted.private and page.state is not PageState.captured
+    if quoting and paragraphs.append(page, _quoted(wanted.paragraph)):
+        _text_changed(notebook, page)
+
+
+def _bury(annotation: Annotation) -> None:
+    annotation.tags = []
+    annotation.page_id = annotation.paragraph = annotation.selector = None
+    annotation.url = annotation.title = annotation.note = ""
+    annotation.deleted = True
+    _revise(db.session.get_one(Notebook, annotation.notebook_id), annotation)
+
+
+def _revise(notebook: Notebook, annotation: Annotation) -> None:
+    annotation.revision += 1
+    annotation.updated_at = now()
+    changes.record(notebook, annotation)
+
+
+def _after_withdrawal(page: Page) -> None:
+    """An annotation has left the page or turned private. Stop showing what it alone showed."""
+    notebook = db.session.get_one(Notebook, page.notebook_id)
+    query = select(Annotation.private, Annotation.paragraph).filter_by(page_id=page.id)
+    left = db.session.execute(query.order_by(Annotation.id)).all()
+    shown = [row.paragraph for row in left if not row.private]
+    if not (shown or page.added or page.private):
+        page.private = True
+        _text_changed(notebook, page)
+    quoted = dict.fromkeys(text for paragraph in shown for text in _quoted(paragraph))
+    if page.state is not PageState.captured and paragraphs.replace(page, list(quoted)):
+        _text_changed(notebook, page)
+
+
+def _quoted(paragraph: str | None) -> list[str]:
+    """A selection across paragraphs keeps them all, with a blank line between."""
+    return [text for text in (paragraph or "").split("\n\n") if text.strip()]
+
+
+def _text_changed(notebook: Notebook, page: Page) -> None:
+    changes.record(notebook, page)
+    due.new_model(notebook, text_changed=True)

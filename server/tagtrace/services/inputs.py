@@ -1,0 +1,226 @@
+"""What the services accept, with its limits. The API, the forms and the commands share these."""
+
+import re
+import unicodedata
+from datetime import UTC, datetime
+from typing import Annotated, Any, TypeVar
+from uuid import UUID
+
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import PydanticCustomError
+
+from tagtrace.content.text import collapse_spaces
+from tagtrace.content.urls import is_unpublished, is_web_address, without_credentials
+from tagtrace.db.engine import MAX_ID
+from tagtrace.db.models import Visibility
+from tagtrace.services.errors import InvalidError
+
+MAX_TITLE = 1000
+MAX_TEXT = 100_000
+MAX_PARAGRAPHS = 20_000
+MAX_CHOICES = 10
+MIN_PASSWORD = 8
+
+
+def _problem(message: str) -> PydanticCustomError:
+    return PydanticCustomError("invalid", message)
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise _problem("Text cannot hold the NUL character")
+    return text
+
+
+def _filled(text: str) -> str:
+    if not text.strip():
+        raise _problem("This cannot be empty")
+    return text
+
+
+def _address(url: str) -> str:
+    if not (is_web_address(url) or is_unpublished(url)):
+        raise _problem("This should be a web address that starts with http:// or https://")
+    return without_credentials(url)
+
+
+def _account_name(name: str) -> str:
+    name = unicodedata.normalize("NFKC", name)
+    if not re.fullmatch(r"[\w.@+'’ -]+", "".join(c for c in name if _is_not_mark(c))):
+        raise _problem("A name can hold letters, digits, spaces and . _ - + @ '")
+    return name
+
+
+def _is_not_mark(character: str) -> bool:
+    return not unicodedata.category(character).startswith("M")
+
+
+def _in_utc(time: datetime) -> datetime:
+    if not 1970 <= time.year < 9999:
+        raise _problem("The year is out of range")
+    return time.astimezone(UTC)
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise _problem("Input should be a number")
+    return value
+
+
+Storable = AfterValidator(_storable)
+Filled = AfterValidator(_filled)
+OneLine = AfterValidator(collapse_spaces)
+Numeric = BeforeValidator(_not_boolean)
+
+Number = Annotated[int, Field(ge=0, le=MAX_ID), Numeric]
+Url = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=8000), AfterValidator(_address)
+]
+Title = Annotated[str, Field(max_length=MAX_TITLE), Storable, OneLine]
+Text = Annotated[str, Field(max_length=MAX_TEXT), Storable]
+Context = Annotated[str, Field(max_length=2000), Storable]
+TagName = Annotated[str, Field(max_length=100), Storable, OneLine]
+Choice = Annotated[str, Field(max_length=2000), Storable, AfterValidator(str.strip), Filled]
+
+
+class Input(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_absent(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {name: value for name, value in data.items() if value is not None}
+        return data
+
+
+class AccountInput(Input):
+    name: Annotated[str, Field(max_length=60), OneLine, Filled, AfterValidator(_account_name)]
+    password: Annotated[str, Field(min_length=MIN_PASSWORD, max_length=1000)]
+
+
+class NotebookInput(Input):
+    title: Annotated[str, Field(max_length=200), Storable, OneLine, Filled]
+    visibility: Visibility = Visibility.private
+    generate_questions: bool = True
+
+
+class CaptureInput(Input):
+    paragraphs: list[Text] = Field(default=[], max_length=MAX_PARAGRAPHS)
+    language: Annotated[str, Field(max_length=35), Storable] = ""
+
+    @field_validator("paragraphs")
+    @classmethod
+    def _without_blanks(cls, paragraphs: list[str]) -> list[str]:
+        return [paragraph for paragraph in paragraphs if paragraph.strip()]
+
+
+class PageInput(CaptureInput):
+    url: Url
+    title: Title = ""
+
+
+class SelectorInput(Input):
+    exact: Annotated[Text, Filled]
+    prefix: Context = ""
+    suffix: Context = ""
+
+
+class AnnotationInput(Input):
+    notebook_id: Number
+    url: Url
+    title: Title = ""
+    paragraph: Text | None = None
+    selector: SelectorInput | None = None
+    tags: list[TagName] = Field(default=[], max_length=100)
+    note: Text = ""
+    private: bool = False
+    base_revision: Number | None = Field(None, description="The revision that this edit is of.")
+    capture: CaptureInput | None = Field(
+        None, description="The page's main text. Kept if the page has none, unless private."
+    )
+
+    @field_validator("tags")
+    @classmethod
+    def _each_once(cls, tags: list[str]) -> list[str]:
+        distinct: dict[str, str] = {}
+        for tag in filter(None, tags):
+            distinct.setdefault(name_key(tag), tag)
+        return list(distinct.values())
+
+
+class ParagraphTime(Input):
+    text: Text
+    seconds: Annotated[float, Field(ge=0, le=10**7, allow_inf_nan=False), Numeric]
+
+
+class VisitInput(Input):
+    id: Annotated[str, Field(max_length=100), Storable, Filled]
+    url: Url
+    title: Title = ""
+    started_at: Annotated[AwareDatetime, AfterValidator(_in_utc)]
+    scroll_depth: Annotated[float, Field(ge=0, le=1), Numeric] = 0
+    paragraphs: list[ParagraphTime] = Field(max_length=MAX_PARAGRAPHS)
+
+
+class ReadingInput(Input):
+    visits: list[VisitInput] = Field(max_length=5000)
+
+
+class QuestionInput(Input):
+    prompt: Annotated[str, Field(max_length=10_000), Storable, AfterValidator(str.strip), Filled]
+    choices: list[Choice] = Field(min_length=2, max_length=MAX_CHOICES)
+    answer: Choice
+
+    @field_validator("choices")
+    @classmethod
+    def _all_different(cls, choices: list[str]) -> list[str]:
+        if len(set(choices)) < len(choices):
+            raise _problem("Two of the choices are the same")
+        return choices
+
+    @field_validator("answer")
+    @classmethod
+    def _among_choices(cls, answer: str, info: ValidationInfo) -> str:
+        if answer not in info.data.get("choices", [answer]):
+            raise _problem("The answer should be the text of one of the choices")
+        return answer
+
+
+class AnswerInput(Input):
+    question_id: Number
+    response: Choice
+
+
+def name_key(name: str) -> str:
+    """The form in which two tags, or two account names, are compared."""
+    return unicodedata.normalize("NFKC", collapse_spaces(name)).casefold()
+
+
+InputT = TypeVar("InputT", bound=BaseModel)
+
+
+def parse(model: type[InputT], **values: object) -> InputT:
+    """Check values from a form, a file or a command as the API would."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InvalidError(str(first["loc"][0]), first["msg"]) from error
+
+
+def client_id(text: str) -> str:
+    """The id that a client chose for an annotation or an answer, in one spelling."""
+    try:
+        return str(UUID(text))
+    except ValueError as error:
+        raise InvalidError("id", "It should be a UUID") from error

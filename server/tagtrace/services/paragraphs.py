@@ -1,0 +1,86 @@
+"""A page's saved paragraphs, whose ids outlast recaptures and small edits."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import func, insert, select
+
+from tagtrace.content.text import SimilarParagraphs, count_words, fingerprint
+from tagtrace.db.engine import db
+from tagtrace.db.models import Page, Paragraph
+
+
+def texts_of(pages: Collection[Page]) -> dict[int, list[str]]:
+    """Each page's text in order, by page id."""
+    texts: dict[int, list[str]] = {page.id: [] for page in pages}
+    query = (
+        select(Paragraph.page_id, Paragraph.text)
+        .where(Paragraph.page_id.in_(texts), Paragraph.position.is_not(None))
+        .order_by(Paragraph.position)
+    )
+    for page_id, text in db.session.execute(query):
+        texts[page_id].append(text)
+    return texts
+
+
+def replace(page: Page, texts: Sequence[str]) -> bool:
+    """Make ``texts`` the page's paragraphs, and say whether that changed anything."""
+    query = select(Paragraph).where(Paragraph.page_id == page.id).order_by(Paragraph.id)
+    saved = list(db.session.scalars(query))
+    current = {old.position: old.text for old in saved if old.position is not None}
+    if current == dict(enumerate(texts)):
+        return False
+
+    by_fingerprint: defaultdict[str, list[Paragraph]] = defaultdict(list)
+    for old in reversed(saved):
+        old.position = None
+        by_fingerprint[old.fingerprint].append(old)
+    changed = {}
+    for position, text in enumerate(texts):
+        if same := by_fingerprint[fingerprint(text)]:
+            _reuse(same.pop(), position, text)
+        else:
+            changed[position] = text
+
+    left = {old.id: old for old in saved if old.position is None}
+    similar = SimilarParagraphs({key: old.text for key, old in left.items()})
+    new = {}
+    for position, text in changed.items():
+        if left and (key := similar.find(text)) in left:
+            _reuse(left.pop(key), position, text)
+        else:
+            new[position] = text
+    _insert(page, new)
+    return True
+
+
+def append(page: Page, texts: Sequence[str]) -> bool:
+    """Add those of ``texts`` that the page lacks, and say whether there were any."""
+    new = {fingerprint(text): text for text in texts}
+    on_page = (Paragraph.page_id == page.id, Paragraph.position.is_not(None))
+    held = select(Paragraph.fingerprint).where(*on_page, Paragraph.fingerprint.in_(new))
+    for known in set(db.session.scalars(held)):
+        del new[known]
+    if new:
+        end = db.session.scalars(select(func.count()).where(*on_page)).one()
+        _insert(page, dict(enumerate(new.values(), start=end)))
+    return bool(new)
+
+
+def _reuse(paragraph: Paragraph, position: int, text: str) -> None:
+    for column, value in _columns(position, text).items():
+        setattr(paragraph, column, value)
+
+
+def _insert(page: Page, texts: dict[int, str]) -> None:
+    if rows := [{"page_id": page.id} | _columns(*entry) for entry in texts.items()]:
+        db.session.connection().execute(insert(Paragraph), rows)
+
+
+def _columns(position: int, text: str) -> dict[str, str | int]:
+    return {
+        "position": position,
+        "text": text,
+        "fingerprint": fingerprint(text),
+        "words": count_words(text),
+    }

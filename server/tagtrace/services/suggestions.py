@@ -1,0 +1,64 @@
+"""What a learner should answer or read next, given where they stand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tagtrace.db.engine import db
+from tagtrace.db.models import Page, Question
+from tagtrace.services import access
+from tagtrace.services.access import Actor
+from tagtrace.services.mastery import Standing
+
+_READ_ENOUGH = 0.75
+
+
+@dataclass(frozen=True)
+class ReadNext:
+    url: str
+    title: str
+    reason: str
+
+
+def next_question(standing: Standing) -> Question | None:
+    """A new question on the least certain topic, then the least known of those not just asked."""
+    if not standing.questions:
+        return None
+    asked = standing.record.questions
+    scores = np.ones(len(standing.questions))
+    if estimate := standing.estimate:
+        mastery = estimate.mastery
+        doubt = estimate.bank.weights @ (mastery.high - mastery.low)
+        scores = doubt * mastery.known * (1 - mastery.known)
+        scores[asked] = -mastery.known[asked]
+    else:
+        scores[asked] = 0
+    resting = max(len(scores) // 2, 1)
+    scores[asked[-resting:]] = -np.inf
+    return standing.questions[int(scores.argmax())]
+
+
+def next_pages(actor: Actor, standing: Standing) -> list[ReadNext]:
+    """For each topic, weakest first, the earliest page on it that is still largely unread."""
+    if (estimate := standing.estimate) is None:
+        return []
+    placement, reading = estimate.model.placement, estimate.reading
+    page_ids, on_page = np.unique(placement.paragraph_pages, return_inverse=True)
+    words = placement.paragraph_words
+    credited = words * reading.share_read(np.arange(len(words)), reading.now)
+    unread = np.bincount(on_page, credited) < _READ_ENOUGH * np.bincount(on_page, words)
+    topic_words = np.zeros((len(page_ids), len(estimate.model.topics)))
+    np.add.at(topic_words, on_page, words[:, None] * placement.paragraph_mixes)
+
+    reasons = {}
+    for k in np.argsort(estimate.mastery.mean.round(2), kind="stable"):
+        for page_id in page_ids[unread & (topic_words.argmax(axis=1) == k)][:1]:
+            label, coverage = estimate.model.topics[k].label, reading.coverage[k]
+            reasons[int(page_id)] = f"On “{label}”, of which you have read {coverage:.0%}"
+    pages = db.session.scalars(access.pages(actor).where(Page.id.in_(reasons)))
+    by_id = {page.id: page for page in pages}
+    return [
+        ReadNext(by_id[key].url, by_id[key].title or by_id[key].url, reason)
+        for key, reason in reasons.items()
+        if key in by_id
+    ]
