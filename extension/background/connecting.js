@@ -1,0 +1,82 @@
+/** Connecting and disconnecting. A page only offers; the user accepts in the extension's own tab. */
+
+import { currentAccount, switchAccount } from "./account.js";
+import { dropNotebooks, notebooks } from "./local-copy.js";
+import { hasStatus, request } from "./server.js";
+import { betweenSyncs, sync } from "./sync.js";
+import { announce, askTab } from "./tabs.js";
+
+/** @import { Account } from "./account.js" */
+/** @typedef {{origin: string, account: string, code: string, tabId: number}} Offer */
+
+const EXPIRED = "This request has expired. Go back to your Tagtrace site and connect again.";
+
+/** @param {Offer} offer Its origin must be the browser's word for the sender, not the page's. */
+export async function offerConnection(offer) {
+  const id = crypto.randomUUID();
+  await chrome.storage.session.set({ [`offer ${id}`]: offer });
+  await chrome.tabs.create({ url: chrome.runtime.getURL(`panel/connect.html#${id}`) });
+}
+
+/** @param {{id: string}} details */
+export async function describeOffer({ id }) {
+  const { origin, account } = await findOffer(id);
+  const current = await currentAccount();
+  return { origin, account, replaces: current && { origin: current.origin, name: current.name } };
+}
+
+/** @param {{id: string}} details */
+export async function acceptOffer({ id }) {
+  const { origin, code, account: name, tabId } = await findOffer(id);
+  const { token, account } = await request({ origin }, "POST", "/connections", { code }).catch(
+    (error) => {
+      throw hasStatus(error, 400, 401, 404, 422) ? new Error(EXPIRED) : error;
+    },
+  );
+  await chrome.storage.session.remove(`offer ${id}`);
+  if (account.name !== name) {
+    await revoke({ origin, token });
+    throw new Error("The server gave a different account from the one shown. Nothing changed.");
+  }
+  const previous = await currentAccount();
+  await switchAccount({ origin, token, id: account.id, name });
+  if (previous && (previous.origin !== origin || previous.id !== account.id)) forget(previous);
+  if (previous) revoke(previous);
+  await sync();
+  await Promise.all([announce(), askTab(tabId, "connected")]);
+}
+
+export async function disconnect() {
+  const account = await currentAccount();
+  if (!account) return;
+  await switchAccount(null);
+  await Promise.all([announce(), forget(account), revoke(account)]);
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<Offer>}
+ */
+async function findOffer(id) {
+  const [offer] = Object.values(await chrome.storage.session.get(`offer ${id}`));
+  if (!offer) throw new Error(EXPIRED);
+  return /** @type {Offer} */ (offer);
+}
+
+/**
+ * Drop an account's local copy. Its outbox stays, for when it connects again.
+ *
+ * @param {Account} account
+ */
+function forget(account) {
+  return betweenSyncs(async () => dropNotebooks(account, await notebooks(account)));
+}
+
+/**
+ * If the server cannot be told, the token is still gone from here, and can be revoked on the site.
+ *
+ * @param {{origin: string, token: string}} server
+ */
+async function revoke(server) {
+  await Promise.allSettled([request(server, "DELETE", "/connections/current")]);
+}

@@ -1,0 +1,25 @@
+/** Which clicks are meant for the text, rather than for the page's own links and controls. */
+
+const ROLES = "button checkbox combobox link menuitem option radio slider switch tab textbox";
+const CONTROLS = [
+  "a[href], audio, button, input, label, select, summary, textarea, video",
+  ...ROLES.split(" ").map((role) => `[role=${role}]`),
+].join();
+
+/**
+ * A real, single, unmodified click that selected nothing and hit no control.
+ *
+ * @param {MouseEvent} event
+ */
+export function isClickOnText(event) {
+  const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+  const onControl = event
+    .composedPath()
+    .some(
+      (target) =>
+        (target instanceof Element && target.matches(CONTROLS)) ||
+        (target instanceof HTMLElement && target.isContentEditable),
+    );
+  const selected = getSelection()?.isCollapsed === false;
+  return event.isTrusted && event.detail === 1 && !modified && !onControl && !selected;
+}

@@ -1,0 +1,83 @@
+/** The frames that float over a page: an annotation's card, and Click2Tag's bar. */
+
+import { addsTags, byline, captureQuestion, noteAndTags, tagList } from "./annotation-view.js";
+import { ask, keepDrawn, setSubject } from "./background.js";
+import { byId, element, hint, redraw, showFailures } from "./dom.js";
+import { editor } from "./editor.js";
+
+/** @typedef {Awaited<ReturnType<import("./background.js").Requests["frameState"]>>} FrameState */
+
+const card = byId("card", HTMLElement);
+const tagBar = byId("tag-bar", HTMLElement);
+const scopes = {
+  paragraph: byId("scope-paragraph", HTMLInputElement),
+  page: byId("scope-page", HTMLInputElement),
+};
+/** @type {string | null} */
+let taggedParagraph = null;
+
+const close = () => (tagBar.hidden ? ask("closeCard") : ask("turnTagging", { on: false }));
+
+/**
+ * The card is drawn once, since its editors hold what is being typed.
+ *
+ * @param {FrameState} state
+ */
+function drawCard({ annotations, focus }) {
+  if (!annotations.length) return close();
+  if (!card.hidden) return;
+  card.hidden = false;
+  for (const annotation of annotations) {
+    const { own, note, tags } = annotation;
+    const body = own ? [editor(annotation, close)] : noteAndTags(annotation);
+    const isBare = !own && !note && !tags.length;
+    card.append(
+      element(
+        "article",
+        { className: "stack" },
+        byline(annotation),
+        ...(isBare ? [hint("No note or tags.")] : body),
+      ),
+    );
+  }
+  if (focus) card.querySelector("textarea")?.focus();
+}
+
+/** @param {FrameState} state */
+function drawTagBar({ scope, tagging }) {
+  tagBar.hidden = false;
+  scopes[scope].checked = true;
+  taggedParagraph = tagging?.paragraph ?? null;
+  byId("typed-tags", HTMLFormElement).hidden = !tagging;
+  redraw(byId("tags", HTMLElement), tagging, () => {
+    const { paragraph = null, tags = [] } = tagging ?? {};
+    return [
+      paragraph && element("blockquote", { className: "one-line", dir: "auto" }, paragraph),
+      tags.length
+        ? tagList(tags, (remove) => ask("changeTags", { paragraph, remove }))
+        : hint("Click a word to make it a tag. Words side by side join into a phrase."),
+    ];
+  });
+}
+
+showFailures();
+setSubject({ ticket: location.hash.slice(1) });
+
+const resizing = new ResizeObserver(() => {
+  ask("resizeFrame", { height: Math.ceil(document.body.getBoundingClientRect().height) });
+});
+
+keepDrawn(async () => {
+  const state = await ask("frameState");
+  const { askAbout } = state;
+  if (state.kind === "card") drawCard(state);
+  else drawTagBar(state);
+  redraw(byId("question", HTMLElement), askAbout, () => [askAbout && captureQuestion(askAbout)]);
+  resizing.observe(document.body);
+});
+
+addsTags(byId("typed-tag", HTMLInputElement), () => taggedParagraph);
+byId("stop-tagging", HTMLButtonElement).onclick = close;
+byId("scope", HTMLElement).onchange = () =>
+  ask("setTagScope", { scope: scopes.page.checked ? "page" : "paragraph" });
+addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && close());

@@ -1,0 +1,129 @@
+/** Live mastery of one notebook: the one that holds this page, unless the user picks another. */
+
+import { ask } from "./background.js";
+import { byId, count, element, hint, link, redraw } from "./dom.js";
+import { startPractice } from "./practice.js";
+
+/** @import { Mastery, TopicMastery } from "../records.js" */
+
+const POLL_MS = 3000;
+const MASTERED = 0.8;
+
+const picker = byId("studied", HTMLSelectElement);
+const topicsView = byId("mastery", HTMLElement);
+
+/** @type {{notebookId: number, origin: string} | null} */
+let studied = null;
+let lastHolders = "";
+let requestsMade = 0;
+let newestDrawn = 0;
+
+/** @param {import("./panel.js").PanelState | null} state */
+export function drawMastery(state) {
+  const { notebooks = [], chosenId, page } = state ?? {};
+  const holderIds = page?.holderIds ?? [];
+  const movedOn = holderIds.join() !== lastHolders;
+  lastHolders = holderIds.join();
+  const preferred = [...(movedOn ? holderIds : []), studied?.notebookId, chosenId];
+  const notebook =
+    preferred.map((wanted) => notebooks.find(({ id }) => id === wanted)).find(Boolean) ??
+    notebooks.at(0);
+
+  byId("no-notebooks", HTMLElement).hidden = Boolean(notebook);
+  byId("learning", HTMLElement).hidden = !notebook;
+  const choices = notebooks.map(({ id, title, own, owner }) => ({
+    value: String(id),
+    label: own ? title : `${title}, by ${owner}`,
+  }));
+  redraw(picker, choices, () => choices.map(({ label, value }) => new Option(label, value)));
+  if (!state || !notebook) studied = null;
+  else study(notebook.id, state.account.origin);
+}
+
+/**
+ * @param {number} notebookId
+ * @param {string} origin
+ */
+function study(notebookId, origin) {
+  if (picker.value !== String(notebookId)) picker.value = String(notebookId);
+  if (studied?.notebookId === notebookId && studied.origin === origin) return;
+  studied = { notebookId, origin };
+  redraw(topicsView, "loading", () => [hint("Loading…")]);
+  startPractice(notebookId, origin, update);
+  update();
+}
+
+async function update() {
+  const asked = studied;
+  if (!asked) return;
+  const number = ++requestsMade;
+  const mastery = await ask("mastery", { notebookId: asked.notebookId }).catch(() => null);
+  // A slow poll must not draw over the reply that followed an answer.
+  if (asked !== studied || number < newestDrawn) return;
+  newestDrawn = number;
+  const notebookPage = `${asked.origin}/notebooks/${asked.notebookId}`;
+  redraw(topicsView, mastery, () =>
+    mastery
+      ? describe(mastery, notebookPage)
+      : [hint("Mastery will show when the server answers.")],
+  );
+}
+
+/**
+ * @param {Mastery} mastery
+ * @param {string} notebookPage
+ */
+function describe({ status, words_read, answers, topics }, notebookPage) {
+  if (!topics.length) {
+    return status === "fitting"
+      ? [hint("Finding this notebook’s topics. They will appear here in a moment.")]
+      : [
+          hint(
+            "No topics yet. Save a few pages, or ",
+            link("add some by address", notebookPage),
+            ".",
+          ),
+        ];
+  }
+  const record = `${count(Math.round(words_read), "word")} read, ${count(answers, "answer")}. `;
+  return [
+    hint(record, answers === 0 && "Until you answer some questions, mastery is a rough guess."),
+    element("ul", { className: "topics stack", ariaLabel: "Topics" }, ...topics.map(topicItem)),
+    hint(
+      "Mastery is the share of a topic’s questions that you probably know. The band is its likely ",
+      "range: 8 times in 10, the truth is inside it. ",
+      link("See more on your site", `${notebookPage}/mastery`),
+    ),
+  ];
+}
+
+/** @param {TopicMastery} topic */
+function topicItem({ label, proportion, coverage, mastery, low, high }) {
+  const bar = element("div", { className: "bar", ariaHidden: "true" });
+  for (const [name, share] of Object.entries({ mastery, low, high })) {
+    bar.style.setProperty(`--${name}`, percent(share));
+  }
+  return element(
+    "li",
+    {},
+    element(
+      "div",
+      { className: "topic-heading" },
+      element("h3", { dir: "auto" }, label),
+      element("strong", {}, `${percent(mastery)} ${mastery >= MASTERED ? "mastered" : "known"}`),
+    ),
+    bar,
+    hint(
+      `Likely ${Math.round(100 * low)}–${percent(high)} · ${percent(proportion)} of your reading · `,
+      `${percent(coverage)} covered`,
+    ),
+  );
+}
+
+/** @param {number} share */
+function percent(share) {
+  return `${Math.round(100 * share)}%`;
+}
+
+picker.onchange = () => studied && study(Number(picker.value), studied.origin);
+setInterval(() => document.hidden || update(), POLL_MS);

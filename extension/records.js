@@ -1,0 +1,88 @@
+/** The shapes that the extension's parts share. Fields that the server sends keep its spelling. */
+
+/** @import { Selector } from "./anchoring/text.js" */
+
+/**
+ * @typedef {object} Notebook
+ * @property {number} id
+ * @property {string} title
+ * @property {string} owner
+ * @property {boolean} own
+ * @property {"private" | "link" | "public"} visibility
+ * @property {number} change On the server, its latest change; in the local copy, the latest held.
+ */
+
+/**
+ * @typedef {object} SavedPage
+ * @property {number} id
+ * @property {string} url
+ * @property {string} title
+ * @property {boolean} captured Whether `paragraphs` is the page's whole main text.
+ * @property {string[]} paragraphs
+ */
+
+/** @typedef {{note: string, tags: string[], private: boolean}} Editable */
+
+/**
+ * A highlight has a selector and a paragraph, a paragraph's tags only the paragraph, and a
+ * page's tags neither.
+ *
+ * @typedef {object} Target
+ * @property {string} id
+ * @property {number} notebook_id
+ * @property {string} url
+ * @property {string} title
+ * @property {string | null} paragraph
+ * @property {Selector | null} selector
+ */
+
+/** @typedef {Target & Editable} Annotation */
+/** @typedef {Annotation & {revision: number, deleted: boolean}} ServerAnnotation */
+
+/**
+ * An annotation as the user sees it, unsent changes included. `ref` names it among everyone's.
+ *
+ * @typedef {Annotation & {ref: string, own: boolean, author: string, colour: string}} ShownAnnotation
+ */
+
+/** @typedef {{url: string, title: string, language: string, paragraphs: string[]}} Capture */
+
+/**
+ * @typedef {object} Visit
+ * @property {string} id
+ * @property {string} started_at
+ * @property {number} scroll_depth
+ * @property {{text: string, seconds: number}[]} paragraphs Running totals.
+ */
+
+/**
+ * @typedef {object} TopicMastery
+ * @property {string} id
+ * @property {string} label
+ * @property {number} proportion
+ * @property {number} coverage
+ * @property {number} mastery
+ * @property {number} low
+ * @property {number} high
+ * @property {number} right
+ * @property {number} answered
+ */
+
+/**
+ * @typedef {object} Mastery
+ * @property {"empty" | "fitting" | "ready"} status
+ * @property {number} words_read
+ * @property {number} answers
+ * @property {TopicMastery[]} topics
+ */
+
+/** @typedef {{id: number, prompt: string, choices: string[]}} Question */
+
+/**
+ * @typedef {object} Verdict
+ * @property {boolean} correct
+ * @property {string} answer
+ * @property {{url: string, title: string, text: string} | null} source
+ */
+
+export {};
