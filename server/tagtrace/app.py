@@ -90,9 +90,10 @@ def create_app(settings: Settings) -> APIFlask:
     for blueprint in api.blueprints:
         app.register_blueprint(blueprint, url_prefix=api.PREFIX)
     app.get("/healthz")(healthz)
+    # First, because it also installs a handler of HTTPException that drops the reason.
+    app.error_processor(_error_response)
     app.register_error_handler(RefusalError, _refusal)
     app.register_error_handler(HTTPException, _http_error)
-    app.error_processor(_error_response)
     app.after_request(_add_headers)
     return app
 

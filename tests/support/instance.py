@@ -18,7 +18,8 @@ from tests.support import PASSWORD
 
 #: The sample course by file name. Each run of three pages is one subject.
 PAGES = {
-    file.name: capture_html(file.read_bytes()) for file in sorted(Path(COURSE, "pages").glob("*.html"))
+    file.name: capture_html(file.read_bytes())
+    for file in sorted(Path(COURSE, "pages").glob("*.html"))
 }
 SUBJECT_WORDS = ("dough", "egg", "coffee", "knife", "brine")
 

@@ -2,16 +2,12 @@
 
 from apiflask import APIBlueprint, HTTPError
 
-from tagtrace.api import annotations, connections, learning, notebooks
+# Importing these modules adds their routes to the common blueprint.
+from tagtrace.api import annotations, common, connections, learning, notebooks  # noqa: F401
 
 PREFIX = "/api/v1"
 
-blueprints: list[APIBlueprint] = [
-    notebooks.routes,
-    annotations.routes,
-    learning.routes,
-    connections.routes,
-]
+blueprints: list[APIBlueprint] = [common.routes, connections.routes]
 
 
 def error_body(error: HTTPError) -> dict[str, object]:

@@ -4,13 +4,11 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from tagtrace.api.common import Reply, Slice, SliceQuery, authenticated_blueprint, caller
+from tagtrace.api.common import Reply, Slice, SliceQuery, caller, routes
 from tagtrace.db.models import Annotation
 from tagtrace.jobs.queue import transaction
 from tagtrace.services import annotations, search
 from tagtrace.services.inputs import AnnotationInput, Number, client_id
-
-routes = authenticated_blueprint("annotations")
 
 
 class AnnotationReply(Reply):

@@ -3,13 +3,15 @@
 from typing import Annotated, Generic, TypeVar, cast
 
 from apiflask import APIBlueprint, HTTPTokenAuth
+from flask import request
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from tagtrace.db.models import TokenKind
-from tagtrace.services import tokens
+from tagtrace.services import access, tokens
 from tagtrace.services.access import Actor
 from tagtrace.services.inputs import Number
 
+routes = APIBlueprint("api", __name__, tag="Tagtrace")
 auth = HTTPTokenAuth(description="Make one with `tagtrace user token NAME`, or on the site.")
 
 
@@ -24,16 +26,12 @@ def caller() -> Actor:
     return cast(Actor, auth.current_user)
 
 
-def authenticated_blueprint(name: str) -> APIBlueprint:
-    """A blueprint on which no route can forget to ask for a token."""
-    blueprint = APIBlueprint(f"api_{name}", __name__, tag=name.title())
-
-    @blueprint.before_request
-    @blueprint.auth_required(auth)
-    def require_token() -> None:
-        """The decorator has done the work."""
-
-    return blueprint
+@routes.before_request
+@routes.auth_required(auth)
+def _guard() -> None:
+    """Every route needs a token. Only an owner adds to a notebook, whatever the others send."""
+    if request.method == "POST" and request.view_args:
+        access.own_notebook(caller(), request.view_args["notebook_id"])
 
 
 class Reply(BaseModel):

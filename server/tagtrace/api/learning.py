@@ -4,15 +4,13 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from tagtrace.api.common import Reply, Slice, authenticated_blueprint, caller
+from tagtrace.api.common import Reply, Slice, caller, routes
 from tagtrace.jobs.queue import transaction
 from tagtrace.services import access, answers, mastery, reading, suggestions, topics
 from tagtrace.services.errors import NotFoundError
 from tagtrace.services.inputs import AnswerInput, ReadingInput, client_id
 from tagtrace.services.mastery import TopicMastery
 from tagtrace.services.suggestions import ReadNext
-
-routes = authenticated_blueprint("learning")
 
 
 class ReadingReply(Reply):

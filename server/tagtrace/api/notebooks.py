@@ -1,23 +1,13 @@
 """Notebooks, their pages and their questions."""
 
-from flask import request
 from pydantic import BaseModel, Field
 
 from tagtrace.api.annotations import AnnotationReply
-from tagtrace.api.common import Reply, Slice, SliceQuery, authenticated_blueprint, caller
+from tagtrace.api.common import Reply, Slice, SliceQuery, caller, routes
 from tagtrace.db.models import Notebook, PageState, Visibility
 from tagtrace.jobs.queue import transaction
-from tagtrace.services import access, changes, notebooks, pages, paragraphs, questions, topics
+from tagtrace.services import changes, notebooks, pages, paragraphs, questions, topics
 from tagtrace.services.inputs import NotebookInput, Number, PageInput, QuestionInput
-
-routes = authenticated_blueprint("notebooks")
-
-
-@routes.before_request
-def _refuse_others_first() -> None:
-    """Only an owner adds to a notebook. Anyone else gets 404, whatever they sent."""
-    if request.method == "POST" and request.view_args:
-        access.own_notebook(caller(), request.view_args["notebook_id"])
 
 
 class NotebookReply(Reply):

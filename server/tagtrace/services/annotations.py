@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from tagtrace.db.engine import db
 from tagtrace.db.models import Annotation, Notebook, Page, PageState, Tag, now
-from tagtrace.services import access, changes, due, pages, paragraphs
+from tagtrace.services import access, accounts, changes, due, pages, paragraphs
 from tagtrace.services.access import Actor
 from tagtrace.services.errors import NotFoundError, RefusalError
 from tagtrace.services.inputs import AnnotationInput, name_key
@@ -34,7 +34,8 @@ def put(actor: Actor, uuid: str, wanted: AnnotationInput) -> Annotation:
     content = wanted.model_dump_json(exclude={"base_revision", "capture"})
     digest = hashlib.blake2b(content.encode(), digest_size=8).hexdigest()
     if annotation is None:
-        annotation = Annotation(user_id=actor.id, uuid=uuid, revision=0, digests=[], deleted=True)
+        annotation = Annotation(uuid=uuid, revision=0, digests=[], deleted=True)
+        annotation.author = accounts.user_of(actor)
     elif annotation.deleted or digest != annotation.digests[-1]:
         _check_current(annotation, wanted.base_revision, digest)
 
@@ -110,8 +111,9 @@ def _write(
     annotation.selector = wanted.selector.model_dump() if wanted.selector else None
     annotation.note, annotation.private, annotation.deleted = wanted.note, wanted.private, False
     annotation.digests = [*annotation.digests[:1], *annotation.digests[1:][-_DIGESTS_KEPT:], digest]
-    db.session.add(annotation)
     _revise(notebook, annotation)
+    db.session.add(annotation)
+    db.session.flush()
 
     if not wanted.private:
         pages.reveal(notebook, page, wanted.url, wanted.title)

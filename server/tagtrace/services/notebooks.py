@@ -58,7 +58,8 @@ def counts(actor: Actor, notebook: Notebook) -> Counts:
 
 
 def rename(actor: Actor, notebook_id: int, title: str) -> None:
-    access.own_notebook(actor, notebook_id).title = parse(NotebookInput, title=title).title
+    notebook = access.own_notebook(actor, notebook_id)
+    notebook.title = parse(NotebookInput, title=title).title
 
 
 def remove(actor: Actor, notebook_id: int, typed_title: str) -> None:

@@ -1,0 +1,34 @@
+from tagtrace.db.engine import write_transaction
+from tagtrace.services import fitting
+from tests.support.instance import PAGES
+
+
+def test_the_sweep_finds_work_that_the_queue_lost(instance, curator, shared, site):
+    curator.post(f"/notebooks/{shared}/pages", {"url": site.put("/", "<p>Yeast raises dough.")})
+    other = curator.notebook()
+    curator.add_pages(other, list(PAGES)[:1])
+    instance.queue.huey.flush()
+    instance.queue.sweep()
+    instance.work()
+    assert [curator.mastery(notebook)["status"] for notebook in (shared, other)] == ["ready"] * 2
+
+
+def test_a_fetch_does_not_replace_a_capture_made_meanwhile(instance, curator, shared, site):
+    url = site.put("/", "<p>Please sign in.")
+    curator.post(f"/notebooks/{shared}/pages", {"url": url})
+    curator.post(f"/notebooks/{shared}/pages", {"url": url, "paragraphs": ["The real text"]})
+    instance.work()
+    (page,) = curator.get(f"/notebooks/{shared}/changes")["pages"]
+    assert page["paragraphs"] == ["The real text"]
+
+
+def test_a_slow_fit_does_not_replace_a_newer_model(instance, curator, shared):
+    curator.add_pages(shared, list(PAGES)[:1])
+    with instance.app.app_context():
+        slow = fitting.snapshot(shared, 1)
+    curator.add_pages(shared)
+    instance.work()
+    topics = curator.get(f"/notebooks/{shared}/topics")
+    with instance.app.app_context(), write_transaction():
+        fitting.install(slow, fitting.fit(slow))
+    assert curator.get(f"/notebooks/{shared}/topics") == topics
