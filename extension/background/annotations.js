@@ -4,12 +4,19 @@ import { paragraphFinder } from "../anchoring/similarity.js";
 import { addressToSave } from "../anchoring/url.js";
 import { captureTab, isCaptured } from "./capture.js";
 import { annotationsOn, chosenNotebook, UNFILED } from "./local-copy.js";
-import { BLANK, mergeEdits } from "./merge.js";
+import { BLANK, mergeNotes } from "./merge.js";
 import { changingOutbox, enqueue, findAnnotationEntry } from "./outbox.js";
 
 /** @import { Selector } from "../anchoring/text.js" */
-/** @import { Annotation, Editable } from "../records.js" */
+/** @import { Annotation } from "../records.js" */
 /** @import { Account, Context } from "./account.js" */
+
+/**
+ * The fields to change. A note comes with what the editor showed before, which a sync may since
+ * have overtaken.
+ *
+ * @typedef {{note?: {before: string, after: string}, tags?: string[], private?: boolean}} Edit
+ */
 
 /**
  * What is being typed is stored at once, but sent only when the user is done or has paused this
@@ -34,16 +41,20 @@ export async function addHighlight(context, { paragraph, selector, withNote }) {
 /**
  * @param {Context} context
  * @param {string} id
- * @param {Editable} before What the editor showed, which a sync may since have overtaken.
- * @param {Editable} after
- * @returns {Promise<Editable>} What was stored.
+ * @param {Edit} edit
+ * @returns {Promise<string>} The note as it was stored.
  */
-export function editAnnotation(context, id, before, after) {
+export function editAnnotation(context, id, edit) {
   return changingOutbox(async () => {
     const current = await findOwn(context, id);
-    const edits = mergeEdits(before, { ...after, tags: tidyTags(after.tags) }, current);
-    await save(context, { ...current, ...edits }, { typing: true });
-    return edits;
+    const edited = {
+      ...current,
+      note: edit.note ? mergeNotes(edit.note.before, edit.note.after, current.note) : current.note,
+      tags: tidyTags(edit.tags ?? current.tags),
+      private: edit.private ?? current.private,
+    };
+    await save(context, edited, { typing: true });
+    return edited.note;
   });
 }
 

@@ -16,6 +16,8 @@ import { hasStatus, request, ServerError } from "./server.js";
 /** @import { AnnotationChange, Entry } from "./outbox.js" */
 
 const FIRST_NOTEBOOK = "My notebook";
+/** The base of a new annotation. Without one, a late retry could overwrite an edit made since. */
+const NO_REVISION = 0;
 /** These say nothing about one entry, so trying the next would be pointless. */
 const SERVER_WIDE = [0, 401, 408, 429, 502, 503, 504];
 
@@ -126,7 +128,7 @@ async function sendAnnotation(account, change, merged = false) {
     return await request(account, "PUT", `/annotations/${id}`, {
       ...fields,
       notebook_id: notebookId,
-      base_revision: base?.revision,
+      base_revision: base?.revision ?? NO_REVISION,
       ...(withCapture && {
         capture: { paragraphs: capture.paragraphs, language: capture.language },
       }),
@@ -154,7 +156,7 @@ async function sendAnnotation(account, change, merged = false) {
  */
 async function sendDeletion(account, change) {
   const { annotation, base } = change;
-  const query = base ? `?base_revision=${base.revision}` : "";
+  const query = `?base_revision=${base?.revision ?? NO_REVISION}`;
   try {
     return await request(account, "DELETE", `/annotations/${annotation.id}${query}`);
   } catch (error) {

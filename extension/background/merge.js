@@ -28,7 +28,7 @@ export function mergeEdits(base, mine, theirs) {
  * @param {Editable} a
  * @param {Editable} b
  */
-export function isSameEdit(a, b) {
+function isSameEdit(a, b) {
   return a.note === b.note && a.private === b.private && a.tags.join("\n") === b.tags.join("\n");
 }
 
@@ -37,7 +37,7 @@ export function isSameEdit(a, b) {
  * @param {string} mine
  * @param {string} theirs
  */
-function mergeNotes(base, mine, theirs) {
+export function mergeNotes(base, mine, theirs) {
   if (mine === base) return theirs;
   if (theirs === base || mine.includes(theirs)) return mine;
   return theirs.includes(mine) ? theirs : `${theirs}\n\n${mine}`;

@@ -13,7 +13,7 @@ const names = (list) => new Set(list.split(/\s+/));
 const BLOCKS = names(`address article aside blockquote body caption center dd details div dl dt
   fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav
   ol p pre section summary table tbody td tfoot th thead tr ul`);
-const NOT_TEXT = names(`annotation audio button canvas datalist dialog head iframe input noscript
+const NOT_TEXT = names(`annotation audio button canvas datalist dialog iframe input noscript
   object rp rt script select style svg template textarea title video`);
 const FURNITURE_ROLES = names("banner complementary contentinfo dialog navigation search");
 const HEADINGS = names("h1 h2 h3 h4 h5 h6");

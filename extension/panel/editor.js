@@ -3,7 +3,8 @@
 import { ask } from "./background.js";
 import { button, element, row } from "./dom.js";
 
-/** @import { Editable, ShownAnnotation } from "../records.js" */
+/** @import { Edit } from "../background/annotations.js" */
+/** @import { ShownAnnotation } from "../records.js" */
 
 const MAX_NOTE_LENGTH = 100_000;
 
@@ -19,38 +20,33 @@ export function editor(annotation, onClose) {
   note.value = annotation.note;
   tags.value = annotation.tags.join(", ");
 
-  /** @type {Editable} */
-  let stored = { note: annotation.note, tags: annotation.tags, private: annotation.private };
-  /** The fields typed in since the last save. The rest are passed on as they are stored. */
-  const touched = new Set();
-  /** @type {Promise<void>} */
-  let saving = Promise.resolve();
+  // Each keystroke is sent without waiting for the last, since the page may close at any moment.
+  /** @type {Map<HTMLElement, Promise<unknown>>} The latest save of each field. */
+  const saves = new Map();
+  let lastNote = note.value;
 
-  async function save() {
-    if (!touched.size) return;
-    const after = {
-      note: note.value,
-      tags: touched.has(tags) ? tags.value.split(",") : stored.tags,
-      private: isPrivate.checked,
-    };
-    const sent = [...touched];
-    touched.clear();
-    try {
-      stored = await ask("editAnnotation", { id, before: stored, after });
-    } catch (error) {
-      for (const field of sent) touched.add(field);
-      throw error;
-    }
+  note.oninput = async () => {
+    const [before, after] = [lastNote, note.value];
+    lastNote = after;
+    const stored = await save(note, { note: { before, after } });
     // What another device wrote meanwhile has been merged in.
-    if (stored.note !== after.note) note.value = stored.note + note.value.slice(after.note.length);
-    if (stored.private !== after.private) isPrivate.checked = stored.private;
-    if (!sent.includes(tags) && !touched.has(tags)) tags.value = stored.tags.join(", ");
+    if (stored !== after && note.value === after) lastNote = note.value = stored;
+  };
+  tags.oninput = () => save(tags, { tags: tags.value.split(",") });
+  isPrivate.oninput = () => save(isPrivate, { private: isPrivate.checked });
+
+  /**
+   * @param {HTMLElement} field
+   * @param {Edit} edit
+   */
+  function save(field, edit) {
+    const saving = ask("editAnnotation", { id, edit });
+    saves.set(field, saving);
+    return saving;
   }
 
-  const saveInTurn = () => (saving = saving.then(save, save));
-
   async function finish() {
-    await saveInTurn();
+    await Promise.all(saves.values());
     await ask("finishEditing", { id });
     onClose();
   }
@@ -61,7 +57,7 @@ export function editor(annotation, onClose) {
       remove.textContent = "Delete with its note?";
       return;
     }
-    await Promise.allSettled([saving]);
+    await Promise.allSettled(saves.values());
     await ask("deleteAnnotation", { id });
     onClose();
   }
@@ -74,10 +70,6 @@ export function editor(annotation, onClose) {
     element("label", { className: "choice" }, isPrivate, "Private: only you see it"),
     row(element("button", { className: "primary" }, "Done"), remove),
   );
-  form.oninput = (event) => {
-    touched.add(event.target);
-    return saveInTurn();
-  };
   form.onsubmit = (event) => {
     event.preventDefault();
     return finish();

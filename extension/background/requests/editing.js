@@ -5,7 +5,6 @@ import { declineCapture, savePage } from "../capture.js";
 import { sync } from "../sync.js";
 import { announce, askTab } from "../tabs.js";
 
-/** @import { Editable } from "../../records.js" */
 /** @import { Context } from "../account.js" */
 /** @typedef {"paragraph" | "page"} TagScope */
 
@@ -26,10 +25,9 @@ export async function tagScope({ account }) {
 export const editingRequests = {
   /**
    * @param {Context} context
-   * @param {{id: string, before: Editable, after: Editable}} details
+   * @param {{id: string, edit: annotations.Edit}} details
    */
-  editAnnotation: (context, { id, before, after }) =>
-    annotations.editAnnotation(context, id, before, after),
+  editAnnotation: (context, { id, edit }) => annotations.editAnnotation(context, id, edit),
 
   /**
    * @param {Context} context

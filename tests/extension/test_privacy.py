@@ -1,0 +1,72 @@
+"""What a web page, or a content script that it has subverted, can and cannot get."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.extension.samples import TIDES, annotations_on, article
+
+REFUSED = {"error": "Tagtrace does not allow that from here."}
+
+
+def ask_as_content_script(tab, request, **details):
+    message = json.dumps({"type": request, "details": {"url": tab.page.url, **details}})
+    return tab.in_content_script(f"chrome.runtime.sendMessage({message})")
+
+
+def test_a_page_hears_nothing_of_a_note(browser, site):
+    listener = """<script>
+        heard = [];
+        for (const type of ["keydown", "input", "message"]) {
+            addEventListener(type, (event) => heard.push(event.key ?? event.data), true);
+        }
+    </script>"""
+    tab = browser.open(site.put("/nosy", article(*TIDES, extra=listener)))
+    card = tab.start_note("two bulges")
+    expect(card.get_by_label("Note")).to_be_focused()
+    tab.page.keyboard.type("secret")
+    expect(card.get_by_label("Note")).to_have_value("secret")
+    assert tab.page.evaluate("[heard, frames.length]") == [[], 0]
+
+    card.get_by_role("button", name="Done").click()
+    tab.until(card.is_detached)
+    view = json.dumps(ask_as_content_script(tab, "lookUp"))
+    assert "two bulges" in view
+    assert "secret" not in view
+
+
+def test_a_frame_that_a_site_embeds_is_refused(browser, site):
+    frame = f"<iframe src='{browser.extension_url}/panel/frame.html#guess'></iframe>"
+    tab = browser.open(site.put("/embeds", article(*TIDES, extra=frame)))
+    expect(tab.page.frame_locator("iframe").get_by_role("alert")).to_have_text(REFUSED["error"])
+
+
+def test_a_content_script_may_ask_only_about_its_own_page(browser, site, tides):
+    browser.open(tides).highlight("two bulges")
+    tab = browser.open(site.put("/other", article("Another page.")))
+    tab.wait_for_extension()
+    assert ask_as_content_script(tab, "lookUp", url=tides) == {"value": None}
+    for request in ("panelState", "disconnect", "acceptOffer", "constructor"):
+        assert ask_as_content_script(tab, request) == REFUSED
+
+
+def test_forged_events_show_no_toolbar(browser, ada, tides):
+    tab = browser.open(tides)
+    tab.wait_for_extension()
+    tab.page.evaluate("""() => {
+        getSelection().selectAllChildren(document.querySelector("p"));
+        dispatchEvent(new MouseEvent("mouseup"));
+    }""")
+    assert tab.toolbar_button("Highlight") is None
+    assert annotations_on(ada, tides) == []
+
+
+def test_the_server_hears_nothing_of_an_unrelated_page(browser, site, tides, sent):
+    tab = browser.open(tides)
+    tab.select("two bulges")
+    expect(tab.panel().get_by_text("your reading here is not logged")).to_be_visible()
+    tab.page.goto("about:blank")
+    tab.until(lambda: sent)
+    traffic = " ".join(f"{request.url} {request.post_data}" for request in sent)
+    assert site.host not in traffic
+    assert "bulges" not in traffic
