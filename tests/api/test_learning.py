@@ -33,9 +33,9 @@ def one_paragraph(curator, shared):
     return shared
 
 
-def test_the_sample_course_has_its_five_topics(learner, course):
-    assert len(learner.get(f"/notebooks/{course}/topics")["topics"]) == 5
-    assert len({topic_about(learner, course, word) for word in SUBJECT_WORDS}) == 5
+def test_the_sample_course_has_its_five_topics_in_order(learner, course):
+    listed = [topic["id"] for topic in learner.get(f"/notebooks/{course}/topics")["topics"]]
+    assert listed == [topic_about(learner, course, word) for word in SUBJECT_WORDS]
 
 
 def test_status_follows_the_model(instance, curator, shared):

@@ -21,7 +21,10 @@ def test_the_notebook_shows_paragraphs_marks_and_a_weighted_cloud(curator, learn
     browser = learner.browser()
     page = browser.page(f"/notebooks/{shared}")
     (quote,) = page.select(".followed blockquote")
-    assert quote.decode_contents() == "The loaf rises, and the <mark>loaf\n  browns</mark>."
+    assert (
+        quote.decode_contents()
+        == "The loaf rises, and the <mark>loaf</mark><mark>\n  browns</mark>."
+    )
     cloud = {tag.text.strip(): tag["class"] for tag in page.select(".cloud li")}
     assert cloud == {"Bread": ["size2"], "x": ["size0"]}
     assert len(browser.page(page.select(".cloud a")[1]["href"]).select(".remark")) == 1

@@ -10,6 +10,7 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import betaincinv, expit
 
 from tagtrace.learning.arrays import Floats, Ints
 from tagtrace.learning.knowledge_chain import after_answer, chance_right
@@ -75,8 +76,8 @@ def estimate_mastery(questions: Questions, answers: Answers, reading: ReadingHis
 
     weights = np.vstack([questions.weights, np.repeat(np.eye(n_topics), IMAGINED_QUESTIONS, 0)])
     sources = np.concatenate([questions.sources, np.full(n_topics * IMAGINED_QUESTIONS, -1)])
-    rate = _logistic(traits[:, -1:])
-    unknown = _logistic(-traits[:, :-1] @ weights.T)
+    rate = expit(traits[:, -1:])
+    unknown = expit(-traits[:, :-1] @ weights.T)
     exposed = np.zeros(len(weights))
     for attempt in attempts:
         rows, exposure = asked[attempt], exposures[attempt]
@@ -89,11 +90,12 @@ def estimate_mastery(questions: Questions, answers: Answers, reading: ReadingHis
     known = 1 - unknown
     topic_shares = weights / weights.sum(axis=0)
     expected = known @ topic_shares
-    # Given the traits, each question is still either known or not. That is the second doubt.
-    spread = np.sqrt((known * unknown) @ topic_shares**2)
-    outcomes = np.clip(expected + spread * _normal_draws(n_topics + 2)[:, -1:], 0, 1)
-    low, high = np.quantile(outcomes, _INTERVAL, axis=0)
     mean = expected.mean(axis=0)
+    # There is doubt about the traits, and given them each question is still known or not.
+    variance = expected.var(axis=0) + (known * unknown).mean(axis=0) @ topic_shares**2
+    # The interval is that of the beta distribution with this mean and variance.
+    size = mean * (1 - mean) / variance - 1
+    low, high = (betaincinv(mean * size, (1 - mean) * size, level) for level in _INTERVAL)
     return Mastery(
         mean, np.minimum(low, mean), np.maximum(high, mean), known.mean(axis=0)[:n_questions]
     )
@@ -119,7 +121,7 @@ def _trait_draws(
 
     def evaluate(traits: Floats) -> tuple[float, Floats, Floats]:
         """The log posterior, its gradient and its Fisher information."""
-        knew, rate = _logistic(weights @ traits[:-1]), _logistic(traits[-1:])
+        knew, rate = expit(weights @ traits[:-1]), expit(traits[-1:])
         unknown = (1 - knew) * (1 - rate * exposure)
         right = chance_right(unknown, guess, SLIP)
         slopes = (1 - SLIP - guess)[:, None] * np.column_stack(
@@ -144,7 +146,7 @@ def _trait_draws(
             value, gradient, information = trial
             step = np.linalg.solve(information, gradient)
     root = np.linalg.cholesky(np.linalg.inv(information))
-    return np.asarray(mode + _normal_draws(n_topics + 2)[:, :-1] @ root.T)
+    return np.asarray(mode + _normal_draws(len(mode)) @ root.T)
 
 
 @cache
@@ -154,7 +156,3 @@ def _normal_draws(dimensions: int) -> Floats:
     half = np.random.RandomState(0).standard_normal((_DRAWS // 2, dimensions))
     draws = np.vstack([half, -half])
     return np.asarray(draws @ np.linalg.inv(np.linalg.cholesky(draws.T @ draws / _DRAWS)).T)
-
-
-def _logistic(x: Floats) -> Floats:
-    return np.asarray(1 / (1 + np.exp(-x)))

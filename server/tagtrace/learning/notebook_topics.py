@@ -67,7 +67,9 @@ class NotebookText:
         model = TopicModel(n_topics, alpha=_ALPHA, random_state=0).fit(counts)
         # Repeated pages can leave a topic with no words of its own.
         used = (model.components_ - model.beta).sum(axis=1) >= 0.5
-        return TopicWords(np.array(vocabulary), shares(model.components_[used]))
+        # List the topics in the order in which the notebook comes to them.
+        order = np.argsort(shares(model.transform(counts).T[used]) @ np.arange(counts.shape[0]))
+        return TopicWords(np.array(vocabulary), shares(model.components_[used][order]))
 
     def place(self, topics: TopicWords, questions: dict[int, str]) -> Placement:
         """Place the paragraphs, and the questions given as id: prompt and right answer."""

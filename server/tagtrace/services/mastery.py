@@ -1,9 +1,11 @@
 """Where a learner stands in a notebook, replayed from their record on every request."""
 
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import Select, select
 
 from tagtrace.db.engine import db
 from tagtrace.db.models import Answer, Notebook, Page, Paragraph, Question, Reading
@@ -120,17 +122,20 @@ def _answers(actor: Actor, notebook: Notebook) -> Floats:
         .with_only_columns(Answer.question_id, Answer.correct, Answer.answers_before)
         .order_by(Answer.answers_before)
     )
-    return np.array([tuple(row) for row in db.session.execute(query)], float).reshape(-1, 3).T
+    return _columns(query)
 
 
 def _reading(actor: Actor, notebook: Notebook) -> Floats:
-    keys = (Reading.paragraph_id, Paragraph.words, Reading.answers_before)
     query = (
-        select(*keys, func.sum(Reading.seconds))
+        select(Reading.paragraph_id, Paragraph.words, Reading.answers_before, Reading.seconds)
         .join(Paragraph)
         .join(Page)
         .where(Reading.user_id == actor.id, Reading.notebook_id == notebook.id)
         .where(access.is_notebook_text())
-        .group_by(*keys)
     )
-    return np.array([tuple(row) for row in db.session.execute(query)], float).reshape(-1, 4).T
+    return _columns(query)
+
+
+def _columns(query: Select[*tuple[Any, ...]]) -> Floats:
+    numbers = chain.from_iterable(db.session.connection().execute(query).all())
+    return np.fromiter(numbers, float).reshape(-1, len(query.selected_columns)).T

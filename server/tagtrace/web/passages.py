@@ -4,9 +4,11 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import islice
 
 from tagtrace.db.models import Annotation
+
+_MAX_REPEATS = 1000
 
 
 @dataclass
@@ -17,12 +19,14 @@ class Passage:
     @property
     def pieces(self) -> list[tuple[str, bool]]:
         """The text in runs, each with whether it is highlighted."""
-        marked = [False] * len(self.text)
-        for annotation in self.annotations:
-            if annotation.selector and (span := _span(self.text, annotation.selector)):
-                marked[span[0] : span[1]] = [True] * (span[1] - span[0])
-        runs = groupby(zip(self.text, marked, strict=True), key=lambda pair: pair[1])
-        return [("".join(letter for letter, _ in run), is_marked) for is_marked, run in runs]
+        spans = (_span(self.text, a.selector) for a in self.annotations if a.selector)
+        pieces, done = [], 0
+        for start, end in sorted(filter(None, spans)):
+            if end > done:
+                start = max(start, done)
+                pieces += [(self.text[done:start], False), (self.text[start:end], True)]
+                done = end
+        return [*pieces, (self.text[done:], False)]
 
 
 @dataclass
@@ -57,20 +61,15 @@ def _text(annotation: Annotation) -> str:
 
 def _span(text: str, selector: dict[str, str]) -> tuple[int, int] | None:
     """Where the quote is, whatever its spacing. Among repeats, the best context wins."""
-    places = [match.start() for match in re.finditer(r"\S", text)]
-    letters, exact, prefix, suffix = (
-        "".join(part.split())
-        for part in (text, selector["exact"], selector["prefix"], selector["suffix"])
-    )
+    prefix, suffix = selector["prefix"], selector["suffix"]
 
-    def agreement(start: int) -> int:
-        before = letters[max(start - len(prefix), 0) : start]
-        after = letters[start + len(exact) :][: len(suffix)]
+    def agreement(span: tuple[int, int]) -> int:
+        before = text[max(span[0] - len(prefix), 0) : span[0]]
+        after = text[span[1] : span[1] + len(suffix)]
         common = os.path.commonprefix
         return len(common([before[::-1], prefix[::-1]])) + len(common([after, suffix]))
 
-    starts = [match.start() for match in re.finditer(re.escape(exact), letters)]
-    if not starts:
-        return None
-    start = max(starts[:1000], key=agreement)
-    return places[start], places[start + len(exact) - 1] + 1
+    exact = selector["exact"].strip()
+    pattern = re.escape(exact) if exact in text else r"\s*".join(map(re.escape, exact.split()))
+    spans = (match.span() for match in islice(re.finditer(pattern, text), _MAX_REPEATS))
+    return max(spans, key=agreement, default=None)
