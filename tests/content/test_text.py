@@ -1,9 +1,26 @@
-from tagtrace.content.text import SimilarParagraphs, count_words, fingerprint
+import pytest
+
+from tagtrace.content.text import SimilarParagraphs, count_words, decode, fingerprint
 
 SAVED = {
     1: "Gluten forms when two wheat proteins meet water and are worked into long elastic strands.",
     2: "Short and sweet.",
 }
+
+
+@pytest.mark.parametrize(
+    ("encoding", "content_type"),
+    [
+        ("utf-8", None),
+        ("cp1252", None),
+        ("utf-8", "text/html; charset=nonsense"),
+        ("utf-8-sig", "text/html; charset=iso-8859-1"),
+        ("cp1252", "text/html; charset=iso-8859-1"),
+        ("cp1252", "text/html; charset=us-ascii"),
+    ],
+)
+def test_text_is_decoded_as_browsers_do(encoding, content_type):
+    assert decode("It’s a “café”".encode(encoding), content_type) == "It’s a “café”"
 
 
 def test_scripts_without_spaces_count_by_characters():

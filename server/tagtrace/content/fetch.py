@@ -96,4 +96,4 @@ def _read(response: requests.Response, deadline: float) -> Capture:
             raise FetchError(f"It is larger than {MAX_BYTES // 2**20} MiB.")
         if time.monotonic() > deadline:
             raise requests.Timeout
-    return capture_html(bytes(body), kind.get_content_charset())
+    return capture_html(bytes(body), kind["Content-Type"])

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.element import NavigableString, PageElement, PreformattedString
 
-from tagtrace.content.text import collapse_spaces
+from tagtrace.content.text import collapse_spaces, decode
 
 BLOCKS = frozenset(
     "address article aside blockquote body caption center dd details div dl dt fieldset "
@@ -82,11 +82,11 @@ class _Run:
         return collapse_spaces(joined)
 
 
-def capture_html(html: bytes, encoding: str | None = None) -> Capture:
-    """Read a page's title, language and main text. ``encoding`` is the one its server named."""
-    soup = BeautifulSoup(html, "lxml", from_encoding=encoding)
+def capture_html(html: bytes, content_type: str | None = None) -> Capture:
+    """Read a page's title, language and main text. ``content_type`` is its server's header."""
+    soup = BeautifulSoup(decode(html, content_type), "lxml")
     runs = _main_text([run for run in _runs(soup) if run.letters])
-    title = collapse_spaces(soup.title.get_text()) if soup.title else ""
+    title = collapse_spaces(soup.head.title.text) if soup.head and soup.head.title else ""
     return Capture(
         paragraphs=[run.text() for run in runs],
         title=title or next((run.text() for run in runs if run.place.heading), ""),
@@ -99,7 +99,7 @@ def _is_text(element: Tag) -> bool:
         element.name in NOT_TEXT
         or element.has_attr("hidden")
         or element.get("aria-hidden") == "true"
-        or element.get("contenteditable", "false") != "false"
+        or str(element.get("contenteditable", "false")).lower() != "false"
     )
 
 

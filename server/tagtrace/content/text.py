@@ -1,4 +1,4 @@
-"""Counting words, and telling when two paragraphs are the same one."""
+"""Decoding text, counting its words, and telling when two paragraphs are the same one."""
 
 import hashlib
 import re
@@ -7,6 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
 
+from w3lib.encoding import html_to_unicode
+
 # Thai, Lao, Burmese, Khmer, kana and Han are written without spaces.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\s{_UNSPACED}]+")
@@ -14,6 +16,11 @@ _WORD = re.compile(f"[{_UNSPACED}]|[^\\s{_UNSPACED}]+")
 MIN_SIMILARITY = 0.7
 _MIN_PAIRS = 6
 _COMMON_PAIR = 50
+
+
+def decode(content: bytes, content_type: str | None = None) -> str:
+    """Decode as a browser would, so that saved text equals what the extension sees."""
+    return html_to_unicode(content_type, content)[1]
 
 
 def collapse_spaces(text: str) -> str:

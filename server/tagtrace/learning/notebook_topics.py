@@ -115,7 +115,10 @@ class NotebookText:
         overall = topics.distributions.mean(axis=0)
         relevance = np.log(topics.distributions) - (1 - _RELEVANCE) * np.log(overall)
         best = np.argsort(-relevance, axis=1, kind="stable")[:, :count]
-        return [[spellings[stem] for stem in topics.vocabulary[row]] for row in best]
+        return [
+            [spellings.get(stem, stem) for stem in stems]
+            for stems in topics.vocabulary[best].tolist()
+        ]
 
     @cached_property
     def _documents(self) -> csr_array:

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from bs4 import UnicodeDammit
-
 from tagtrace.content.fetch import MAX_BYTES
 from tagtrace.content.paragraphs import capture_html
+from tagtrace.content.text import decode
 from tagtrace.content.urls import unpublished_address, url_key
 from tagtrace.formats.url_list import read_url_list
 from tagtrace.services import pages
@@ -68,8 +67,7 @@ class PageReader:
         return found
 
     def _listed(self, file: Path) -> Iterator[PageInput]:
-        text = UnicodeDammit(file.read_bytes(), user_encodings=["utf-8"]).unicode_markup
-        for line, url in read_url_list(text or ""):
+        for line, url in read_url_list(decode(file.read_bytes())):
             with self._skipping(f"{file}, line {line}"):
                 yield parse(PageInput, url=url)
 
