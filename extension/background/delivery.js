@@ -47,7 +47,7 @@ export async function deliver(account, kinds) {
 }
 
 /**
- * Queue a rejected entry again. If its notebook has gone, it goes to the chosen one.
+ * Queue a rejected entry again. An annotation whose notebook has gone goes to the chosen one.
  *
  * @param {Account} account
  * @param {string} key

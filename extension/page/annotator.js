@@ -23,6 +23,8 @@ export class Annotator {
   #marks = new Marks();
   #watcher = new ChangeWatcher(() => this.#onPageChange());
   #lookUps = 0;
+  /** Replies to look-ups before this one are out of date. */
+  #oldestWanted = 0;
 
   /**
    * @param {Host} host
@@ -73,8 +75,9 @@ export class Annotator {
     if (document.hidden) return;
     const lookUp = ++this.#lookUps;
     const view = await this.host.lookUp(this.#url);
-    if (lookUp !== this.#lookUps) return;
-    if (!view) return this.#leave();
+    if (lookUp < this.#oldestWanted) return;
+    this.#oldestWanted = lookUp;
+    if (!view) return this.#clear();
     this.#view = view;
     this.#draw();
   }
@@ -109,7 +112,11 @@ export class Annotator {
   }
 
   #leave() {
-    this.#lookUps++;
+    this.#oldestWanted = ++this.#lookUps;
+    this.#clear();
+  }
+
+  #clear() {
     this.#view = null;
     this.#draw();
     this.toolbar.hide();

@@ -6,28 +6,42 @@ import { takeOverConnectForm } from "./connect-form.js";
 
 /** @import { Host } from "./host.js" */
 
-/** @type {Host} */
-const host = {
-  lookUp: (url) => askBackground("lookUp", { url }),
-  highlight: (url, passage) => askBackground("highlight", { url, ...passage }),
-  toggleWord: (url, click) => askBackground("toggleWord", { url, ...click }),
-  openFrame: (url, subject) => askBackground("openFrame", { url, ...subject }),
-  frameClosed: (kind) => askBackground("frameClosed", { url: location.href, kind }),
-  logReading: (url, visit) => askBackground("logReading", { url, visit }),
-  hasFocus: () => askBackground("hasFocus", { url: location.href }),
-};
-
 const lifetime = new AbortController();
 const { signal } = lifetime;
 
-// An update or removal of the extension leaves this script running with nobody to talk to.
-for (const type of ["pointerdown", "keydown", "scroll", "visibilitychange"]) {
-  addEventListener(type, () => chrome.runtime?.id || lifetime.abort(), { capture: true, signal });
+/** An update or removal of the extension leaves this script running with nobody to talk to. */
+function stopIfOrphaned() {
+  if (!chrome.runtime?.id) lifetime.abort();
+  return signal.aborted;
 }
+
+for (const type of ["pointerdown", "keydown"]) {
+  addEventListener(type, stopIfOrphaned, { capture: true, signal });
+}
+
+/**
+ * @param {string} type
+ * @param {string} url
+ * @param {object} [details]
+ */
+async function ask(type, url, details) {
+  return stopIfOrphaned() ? null : askBackground(type, { url, ...details });
+}
+
+/** @type {Host} */
+const host = {
+  lookUp: (url) => ask("lookUp", url),
+  highlight: (url, passage) => ask("highlight", url, passage),
+  toggleWord: (url, click) => ask("toggleWord", url, click),
+  openFrame: (url, subject) => ask("openFrame", url, subject),
+  frameClosed: (kind) => ask("frameClosed", location.href, { kind }),
+  logReading: (url, visit) => ask("logReading", url, { visit }),
+  hasFocus: () => ask("hasFocus", location.href),
+};
 
 const annotator = new Annotator(host, signal);
 const connectForm = takeOverConnectForm(
-  (offer) => askBackground("offerConnection", { url: location.href, ...offer }),
+  (offer) => ask("offerConnection", location.href, offer),
   signal,
 );
 

@@ -133,7 +133,7 @@ function isText(element) {
     NOT_TEXT.has(element.localName) ||
     element.hasAttribute("hidden") ||
     element.getAttribute("aria-hidden") === "true" ||
-    (element.getAttribute("contenteditable") ?? "false") !== "false" ||
+    (element.getAttribute("contenteditable") ?? "false").toLowerCase() !== "false" ||
     (element instanceof HTMLElement && element.isContentEditable) ||
     // An element with `display: contents` has no box of its own, but its children do.
     !(element.checkVisibility() || getComputedStyle(element).display === "contents")

@@ -3,6 +3,9 @@
 import { askConnection } from "./background.js";
 import { byId, showFailures } from "./dom.js";
 
+/** A site could otherwise ask for a double click, and have its second half land on Connect. */
+const ARMING_MS = 600;
+
 const id = location.hash.slice(1);
 const connect = byId("connect", HTMLButtonElement);
 
@@ -17,6 +20,7 @@ async function showOffer() {
       "browser until that account connects again.";
   }
   byId("offer", HTMLElement).hidden = false;
+  setTimeout(() => (connect.disabled = false), ARMING_MS);
 }
 
 connect.onclick = async () => {

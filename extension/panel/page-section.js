@@ -2,7 +2,7 @@
 
 import { addsTags, byline, captureQuestion, noteAndTags } from "./annotation-view.js";
 import { ask } from "./background.js";
-import { arrange, button, byId, element, hint, redraw, row, setSwitch } from "./dom.js";
+import { arrange, button, byId, count, element, hint, redraw, row, setSwitch } from "./dom.js";
 import { editor } from "./editor.js";
 
 /** @import { ShownAnnotation } from "../records.js" */
@@ -82,6 +82,9 @@ function drawAnnotations(annotations, found) {
   for (const ref of editing) if (!items.has(ref)) editing.delete(ref);
   arrange(byId("annotations", HTMLElement), [...items.values()]);
   byId("no-annotations", HTMLElement).hidden = items.size > 0;
+  byId("annotation-list", HTMLElement).hidden = items.size === 0;
+  const total = count(items.size, "annotation");
+  redraw(byId("annotation-count", HTMLElement), total, () => [total]);
 }
 
 /**

@@ -95,10 +95,10 @@ class Profile:
         worker = workers[0] if workers else self.context.wait_for_event("serviceworker")
         self.extension_url = worker.url.removesuffix("/background/main.js")
 
-    def install(self):
+    def install(self, folder=EXTENSION):
         """Load the extension into a running browser that began with ``installed=False``."""
         session = self.context.browser.new_browser_cdp_session()
-        session.send("Extensions.loadUnpacked", {"path": str(EXTENSION)})
+        session.send("Extensions.loadUnpacked", {"path": str(folder)})
         self._wait_for_worker()
 
     def restart(self):
@@ -271,7 +271,6 @@ class Tab:
         """Open the side panel for this tab, as a page of its own. Returns Playwright's page."""
         self.wait_for_extension()
         panel = self.profile.context.new_page()
-        panel.set_viewport_size({"width": 380, "height": 900})
         panel.goto(f"{self.profile.extension_url}/icons/16.png")
         self.page.bring_to_front()
         [front] = panel.evaluate("chrome.tabs.query({active: true, lastFocusedWindow: true})")

@@ -53,9 +53,9 @@ def seconds_after(steps):
     """Play steps on a screen of two saved paragraphs, of 30 and 10 words, and 40 other words."""
     body = f"""
         const sheet = new module.Timesheet(0);
-        const screen = [{{savedText: "a", words: 30}}, {{savedText: "b", words: 10}}, {{words: 40}}];
+        const shown = [{{savedText: "a", words: 30}}, {{savedText: "b", words: 10}}, {{words: 40}}];
         let now = 0;
-        const sleep = (seconds) => sheet.tick((now += 1000 * seconds), screen);
+        const sleep = (seconds) => sheet.tick((now += 1000 * seconds), shown);
         const watch = (seconds) => {{ while (seconds--) sleep(1); }};
         const move = () => sheet.noteActivity(now);
         {steps};
