@@ -71,6 +71,7 @@
 /**
  * @typedef {object} Mastery
  * @property {"empty" | "fitting" | "ready"} status
+ * @property {string} version
  * @property {number} words_read
  * @property {number} answers
  * @property {TopicMastery[]} topics

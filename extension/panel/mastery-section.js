@@ -6,13 +6,13 @@ import { startPractice } from "./practice.js";
 
 /** @import { Mastery, TopicMastery } from "../records.js" */
 
-const POLL_MS = 3000;
+const POLL_MS = 1000;
 const MASTERED = 0.8;
 
 const picker = byId("studied", HTMLSelectElement);
 const topicsView = byId("mastery", HTMLElement);
 
-/** @type {{notebookId: number, origin: string} | null} */
+/** @type {{notebookId: number, origin: string, version: string} | null} */
 let studied = null;
 let lastHolders = "";
 let requestsMade = 0;
@@ -24,7 +24,10 @@ export function drawMastery(state) {
   const holderIds = page?.holderIds ?? [];
   const movedOn = holderIds.join() !== lastHolders;
   lastHolders = holderIds.join();
-  const preferred = [...(movedOn ? holderIds : []), studied?.notebookId, chosenId];
+  // A learner who highlights a course's page gets a copy of it, but is still studying the course.
+  const courses = notebooks.filter(({ id, own }) => !own && holderIds.includes(id));
+  const holders = [...courses.map(({ id }) => id), ...holderIds];
+  const preferred = [...(movedOn ? holders : []), studied?.notebookId, chosenId];
   const notebook =
     preferred.map((wanted) => notebooks.find(({ id }) => id === wanted)).find(Boolean) ??
     notebooks.at(0);
@@ -47,7 +50,7 @@ export function drawMastery(state) {
 function study(notebookId, origin) {
   if (picker.value !== String(notebookId)) picker.value = String(notebookId);
   if (studied?.notebookId === notebookId && studied.origin === origin) return;
-  studied = { notebookId, origin };
+  studied = { notebookId, origin, version: "" };
   redraw(topicsView, "loading", () => [hint("Loading…")]);
   startPractice(notebookId, origin, update);
   update();
@@ -57,11 +60,14 @@ async function update() {
   const asked = studied;
   if (!asked) return;
   const number = ++requestsMade;
-  const mastery = await ask("mastery", { notebookId: asked.notebookId }).catch(() => null);
+  const { notebookId, version } = asked;
+  const mastery = await ask("mastery", { notebookId, version }).catch(() => undefined);
+  if (mastery === null) return;
   // A slow poll must not draw over the reply that followed an answer.
   if (asked !== studied || number < newestDrawn) return;
   newestDrawn = number;
-  const notebookPage = `${asked.origin}/notebooks/${asked.notebookId}`;
+  asked.version = mastery?.version ?? "";
+  const notebookPage = `${asked.origin}/notebooks/${notebookId}`;
   redraw(topicsView, mastery, () =>
     mastery
       ? describe(mastery, notebookPage)

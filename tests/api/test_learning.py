@@ -91,6 +91,13 @@ def test_reading_one_subject_moves_that_topic(learner, course):
     assert all(0 <= gain < 0.03 for gain in gains.values())
 
 
+def test_a_version_holds_until_the_record_changes(learner, course):
+    path, version = f"/notebooks/{course}/mastery", learner.mastery(course)["version"]
+    learner.get(path, version=version, status=204)
+    learner.read(COFFEE[0])
+    assert learner.get(path, version=version)["words_read"] > 0
+
+
 def test_reading_is_private_to_the_reader(curator, learner, course):
     learner.read(COFFEE[0])
     assert curator.mastery(course)["words_read"] == 0

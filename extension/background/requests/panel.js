@@ -91,11 +91,11 @@ export const panelRequests = {
 
   /**
    * @param {Context} context
-   * @param {{notebookId: number}} details
-   * @returns {Promise<Mastery>}
+   * @param {{notebookId: number, version: string}} details
+   * @returns {Promise<Mastery | null>} Null while it is still at that version.
    */
-  mastery: ({ account }, { notebookId }) =>
-    request(account, "GET", `/notebooks/${notebookId}/mastery`),
+  mastery: ({ account }, { notebookId, version }) =>
+    request(account, "GET", `/notebooks/${notebookId}/mastery?${new URLSearchParams({ version })}`),
 
   /**
    * @param {Context} context

@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from flask import Response
+from pydantic import BaseModel, BeforeValidator, Field
 
 from tagtrace.api.common import Reply, Slice, caller, routes
 from tagtrace.jobs.queue import transaction
@@ -40,8 +41,13 @@ class AnswerReply(Reply):
     source: answers.Source | None
 
 
+class MasteryQuery(BaseModel):
+    version: str = Field("", description="That of an earlier reply. If it still holds: 204.")
+
+
 class MasteryReply(Reply):
     status: topics.Status
+    version: str
     words_read: int
     answers: int
     topics: list[TopicMastery]
@@ -88,9 +94,13 @@ def put_answer(uuid: str, body: AnswerInput) -> AnswerReply:
 
 
 @routes.get("/notebooks/<int:notebook_id>/mastery")
+@routes.input(MasteryQuery, "query", "query")
 @routes.output(MasteryReply)
-def get_mastery(notebook_id: int) -> MasteryReply:
+@routes.doc(responses={204: "Nothing has changed since `version`."})
+def get_mastery(notebook_id: int, query: MasteryQuery) -> MasteryReply | Response:
     """The caller's reading proportions, coverage and mastery with its 80% interval."""
+    if query.version and query.version == mastery.version(caller(), notebook_id):
+        return Response(status=204)
     return MasteryReply.model_validate(mastery.standing(caller(), notebook_id))
 
 

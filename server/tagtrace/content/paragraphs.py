@@ -19,7 +19,7 @@ BLOCKS = frozenset(
     "ol p pre section summary table tbody td tfoot th thead tr ul".split()
 )
 NOT_TEXT = frozenset(
-    "annotation audio button canvas datalist dialog head iframe input noscript object rp rt "
+    "annotation audio button canvas datalist dialog iframe input noscript object rp rt "
     "script select style svg template textarea title video".split()
 )
 FURNITURE_ROLES = frozenset("banner complementary contentinfo dialog navigation search".split())

@@ -44,6 +44,7 @@ class Estimate:
 @dataclass(frozen=True)
 class Standing:
     status: Status
+    version: str
     words_read: int
     #: The questions in use, oldest first.
     questions: list[Question]
@@ -103,15 +104,21 @@ def standing(actor: Actor, notebook_id: int) -> Standing:
             model.placement, rows[known], moments[known], seconds[known], now=len(answered)
         )
         estimate = Estimate(model, placed, history, estimate_mastery(placed, record, history))
-    return Standing(topics.status(notebook), round(words_read), bank, record, estimate)
+    status = topics.status(notebook)
+    return Standing(
+        status, _version(actor, notebook, status), round(words_read), bank, record, estimate
+    )
 
 
 def version(actor: Actor, notebook_id: int) -> str:
     """A cheap value that changes whenever the actor's standing can have changed."""
     notebook = access.visible_notebook(actor, notebook_id)
+    return _version(actor, notebook, topics.status(notebook))
+
+
+def _version(actor: Actor, notebook: Notebook, status: Status) -> str:
     record = accounts.user_of(actor).record_version
-    fitted = topics.fitted_version(notebook.id)
-    return f"{record}-{notebook.version}-{fitted}-{topics.status(notebook)}"
+    return f"{actor.id}-{record}-{notebook.version}-{topics.fitted_version(notebook.id)}-{status}"
 
 
 def _answers(actor: Actor, notebook: Notebook) -> Floats:

@@ -51,7 +51,6 @@ def _render(template: str, notebook_id: int, standing: mastery.Standing, **conte
         template,
         access.visible_notebook(actor(), notebook_id),
         standing=standing,
-        version=mastery.version(actor(), notebook_id),
         read_next=suggestions.next_pages(actor(), standing),
         mastered=MASTERED,
         **context,
