@@ -121,7 +121,7 @@ function topicItem({ label, proportion, coverage, mastery, low, high }) {
     bar,
     hint(
       `Likely ${Math.round(100 * low)}–${percent(high)} · ${percent(proportion)} of your reading · `,
-      `${percent(coverage)} covered`,
+      `${percent(coverage)}\u00a0covered`,
     ),
   );
 }
