@@ -16,6 +16,7 @@
  * @typedef {object} SavedPage
  * @property {number} id
  * @property {string} url
+ * @property {string | null} alias A second address, such as the one that `url` redirects to.
  * @property {string} title
  * @property {boolean} captured Whether `paragraphs` is the page's whole main text.
  * @property {string[]} paragraphs

@@ -84,7 +84,9 @@ def test_every_api_route_needs_a_token(instance, curator):
             assert browser.client.open(path, method=method, headers=headers).status_code == 401
 
 
-@pytest.mark.parametrize("history", ["private", "made private", "deleted", "page shown later"])
+@pytest.mark.parametrize(
+    "history", ["private", "made private", "deleted", "page shown later", "hidden, then shown"]
+)
 def test_a_private_annotation_reveals_nothing_of_its_page(
     instance, curator, learner, shared, history
 ):
@@ -97,14 +99,14 @@ def test_a_private_annotation_reveals_nothing_of_its_page(
         "note": SECRET,
         "capture": {"paragraphs": [text]},
     }
-    was_shown = history in ("made private", "deleted")
+    was_shown = history in ("made private", "deleted", "hidden, then shown")
     uuid = curator.annotate(shared, private=not was_shown, **fields)["id"]
     routes = fill(instance, curator, shared)
-    if history == "made private":
+    if history in ("made private", "hidden, then shown"):
         curator.annotate(shared, uuid, private=True, base_revision=1, **fields)
     elif history == "deleted":
         curator.delete(f"/annotations/{uuid}")
-    elif history == "page shown later":
+    if "shown" in history:
         curator.annotate(shared, url="https://example.org/diary", paragraph="Fine to share")
     instance.work()
 
@@ -115,17 +117,19 @@ def test_a_private_annotation_reveals_nothing_of_its_page(
         reply = send(learner, browser, "GET", path).text
         assert SECRET not in reply, path
         assert was_shown or uuid not in reply, path
-    pages = 4 if history == "page shown later" else 3
+    pages = 4 if "shown" in history else 3
     assert f"{pages} pages" in browser.page("/").text
     assert (SECRET in str(curator.get("/annotations"))) == (history != "deleted")
 
 
 def test_a_withdrawn_quote_leaves_the_text_of_a_page_that_stays(curator, learner, shared):
+    fields = {"url": f"https://example.org/a#{SECRET}", "title": SECRET, "paragraph": SECRET}
+    uuid = curator.annotate(shared, **fields)["id"]
     curator.annotate(shared, paragraph="Fine to share")
-    uuid = curator.annotate(shared, paragraph=SECRET)["id"]
-    curator.annotate(shared, uuid, paragraph=SECRET, private=True, base_revision=1)
+    curator.annotate(shared, uuid, **fields, private=True, base_revision=1)
     (page,) = learner.get(f"/notebooks/{shared}/changes")["pages"]
     assert page["paragraphs"] == ["Fine to share"]
+    assert SECRET not in str(page)
 
 
 def test_one_capture_of_an_address_never_shows_in_another_notebook(curator, learner, shared):

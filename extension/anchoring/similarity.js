@@ -29,8 +29,12 @@ export function shareFound(wanted, present) {
   return found / wanted.size;
 }
 
-/** @param {string} text */
-function comparable(text) {
+/**
+ * The form in which two copies of one paragraph are equal.
+ *
+ * @param {string} text
+ */
+export function comparable(text) {
   return text.normalize("NFKC").toLowerCase().replace(/\s+/g, "");
 }
 

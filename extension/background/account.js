@@ -13,7 +13,7 @@ import { Database } from "./database.js";
 
 const SCHEMA = {
   notebooks: { keyPath: "id" },
-  pages: { keyPath: ["notebook_id", "id"], indexes: ["urlKey"] },
+  pages: { keyPath: ["notebook_id", "id"], indexes: ["urlKeys"] },
   annotations: { keyPath: ["notebook_id", "id"], indexes: ["urlKey"] },
   outbox: { keyPath: "key", indexes: ["urlKey"] },
 };

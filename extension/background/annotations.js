@@ -1,6 +1,6 @@
 /** Making, changing and deleting the user's annotations. Each step ends in the outbox. */
 
-import { paragraphFinder } from "../anchoring/similarity.js";
+import { comparable } from "../anchoring/similarity.js";
 import { addressToSave } from "../anchoring/url.js";
 import { captureTab, isCaptured } from "./capture.js";
 import { annotationsOn, chosenNotebook, UNFILED } from "./local-copy.js";
@@ -94,8 +94,8 @@ export async function findTagged({ account, url }, paragraph) {
   const tagged = (await annotationsOn(account, url)).filter(
     (one) => !one.selector && notebookIds.includes(one.notebook_id),
   );
-  if (paragraph === null) return tagged.find((one) => !one.paragraph);
-  return tagged[paragraphFinder(tagged.map((one) => one.paragraph ?? ""))(paragraph)];
+  // Exactly, since a page may hold paragraphs that differ in one word.
+  return tagged.find((one) => comparable(one.paragraph ?? "") === comparable(paragraph ?? ""));
 }
 
 /**

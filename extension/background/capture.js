@@ -34,7 +34,7 @@ export async function captureTab({ tabId, url, title }) {
 /**
  * Whether a notebook has the page's full text, or soon will.
  *
- * @param {Context} context
+ * @param {Pick<Context, "account" | "url">} context
  * @param {number} notebookId
  */
 export async function isCaptured({ account, url }, notebookId) {

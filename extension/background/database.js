@@ -17,7 +17,7 @@ export class Database {
       request.result.createObjectStore("settings");
       for (const [storeName, { keyPath, indexes = [] }] of Object.entries(schema)) {
         const store = request.result.createObjectStore(storeName, { keyPath });
-        for (const index of indexes) store.createIndex(index, index);
+        for (const index of indexes) store.createIndex(index, index, { multiEntry: true });
       }
     };
     return new Database(await resultOf(request));

@@ -1,5 +1,6 @@
 /** Sends the outbox to the server. */
 
+import { isCaptured } from "./capture.js";
 import {
   chosenNotebook,
   notebooks,
@@ -11,6 +12,7 @@ import { BLANK, mergeEdits } from "./merge.js";
 import { allEntries, changingOutbox, discard, enqueue, findEntry } from "./outbox.js";
 import { hasStatus, request, ServerError } from "./server.js";
 
+/** @import { Selector } from "../anchoring/text.js" */
 /** @import { Notebook, ServerAnnotation } from "../records.js" */
 /** @import { Account } from "./account.js" */
 /** @import { AnnotationChange, Entry } from "./outbox.js" */
@@ -123,7 +125,12 @@ async function sendAnnotation(account, change, merged = false) {
   const notebookId = await resolveNotebook(account, annotation.notebook_id);
   // Decided now, because the notebook may have been shared since the annotation was made.
   const notebook = await account.db.get("notebooks", notebookId);
-  const withCapture = capture && !annotation.private && notebook?.visibility === "private";
+  const isShared = notebook?.visibility !== "private";
+  const withCapture = capture && !annotation.private && !isShared;
+  const { url } = fields;
+  if (fields.selector && isShared && !(await isCaptured({ account, url }, notebookId))) {
+    fields.selector = withinParagraph(fields.selector);
+  }
   try {
     return await request(account, "PUT", `/annotations/${id}`, {
       ...fields,
@@ -147,6 +154,15 @@ async function sendAnnotation(account, change, merged = false) {
     const resolved = { ...change, annotation: { ...annotation, ...edits }, base: current };
     return sendAnnotation(account, resolved, true);
   }
+}
+
+/**
+ * Drop the context that comes from neighbouring paragraphs, which followers may not see.
+ *
+ * @param {Selector} selector
+ */
+function withinParagraph({ exact, prefix = "", suffix = "" }) {
+  return { exact, prefix: prefix.replace(/^.*\n\n/s, ""), suffix: suffix.replace(/\n\n.*/s, "") };
 }
 
 /**

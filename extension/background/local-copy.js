@@ -1,7 +1,6 @@
 /** The local copy of own and followed notebooks. Pages are looked up here, never on the server. */
 
 import { isWebAddress, urlKey } from "../anchoring/url.js";
-import { entriesAt } from "./outbox.js";
 
 /** @import { Annotation, Notebook, SavedPage, ServerAnnotation, ShownAnnotation } from "../records.js" */
 /** @import { Account } from "./account.js" */
@@ -58,10 +57,28 @@ export async function chosenNotebook(account) {
  *
  * @param {Account} account
  * @param {string} url
- * @returns {Promise<(SavedPage & {notebook_id: number})[]>}
+ * @returns {Promise<(SavedPage & {notebook_id: number, urlKeys: string[]})[]>}
  */
 export function savedPages({ db }, url) {
-  return db.where("pages", "urlKey", urlKey(url));
+  return db.where("pages", "urlKeys", urlKey(url));
+}
+
+/**
+ * A store's records at this address, and at the page's other one in a notebook that knows of one.
+ *
+ * @param {Account} account
+ * @param {"annotations" | "outbox"} store
+ * @param {string} url
+ */
+async function recordsOn(account, store, url) {
+  const here = urlKey(url);
+  const found = await account.db.where(store, "urlKey", here);
+  for (const { notebook_id, urlKeys } of await savedPages(account, url)) {
+    const other = urlKeys.find((key) => key !== here);
+    const there = other ? await account.db.where(store, "urlKey", other) : [];
+    found.push(...there.filter((one) => (one.annotation ?? one).notebook_id === notebook_id));
+  }
+  return found;
 }
 
 /**
@@ -73,9 +90,10 @@ export function savedPages({ db }, url) {
  */
 export async function annotationsOn(account, url) {
   // The outbox is read first: an entry that leaves it meanwhile is in the copy by then.
-  const waiting = await entriesAt(account, url);
+  /** @type {import("./outbox.js").Entry[]} */
+  const waiting = await recordsOn(account, "outbox", url);
   /** @type {ServerAnnotation[]} */
-  const synced = await account.db.where("annotations", "urlKey", urlKey(url));
+  const synced = await recordsOn(account, "annotations", url);
   const all = await notebooks(account);
   const followed = all.filter(({ own }) => !own);
   const people = [...new Set(followed.map(({ owner }) => owner))];
@@ -132,7 +150,8 @@ export function storeChanges({ db }, notebook, changes) {
     for (const id of changes.removed_pages) store("pages").delete([notebook.id, id]);
     for (const id of changes.removed_annotations) store("annotations").delete([notebook.id, id]);
     for (const page of changes.pages) {
-      store("pages").put({ ...page, notebook_id: notebook.id, urlKey: urlKey(page.url) });
+      const urlKeys = [page.url, page.alias ?? page.url].map(urlKey);
+      store("pages").put({ ...page, notebook_id: notebook.id, urlKeys });
     }
     for (const annotation of changes.annotations) storeAnnotation(store("annotations"), annotation);
     store("notebooks").put({ ...notebook, change: changes.change });

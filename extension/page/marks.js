@@ -51,12 +51,15 @@ export class Marks {
     this.clear();
     const findParagraph = paragraphFinder(page.paragraphs.map(({ text }) => text));
     for (const { ref, colour, selector, paragraph } of marks) {
-      const span = selector
-        ? locate(page.text, selector)
-        : paragraph && page.paragraphs[findParagraph(paragraph)];
-      if (!span) continue;
+      // A paragraph's tags belong to its text, so they show on every copy of it.
+      const tagged = !selector && paragraph && page.paragraphs[findParagraph(paragraph)]?.text;
+      const spans = selector
+        ? [locate(page.text, selector)].filter((span) => span !== null)
+        : page.paragraphs.filter(({ text }) => text === tagged);
+      if (!spans.length) continue;
+      const ranges = spans.flatMap((span) => page.rangesOf(span));
       const layer = selector ? colour : "tagged";
-      this.#placed.push({ ref, layer, start: span.start, ranges: page.rangesOf(span) });
+      this.#placed.push({ ref, layer, start: spans[0].start, ranges });
     }
     this.#placed.sort((a, b) => a.start - b.start);
     for (const [layer, placed] of Map.groupBy(this.#placed, (mark) => mark.layer)) {

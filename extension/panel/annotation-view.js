@@ -43,14 +43,20 @@ export function tagList(tags, onRemove) {
  *
  * @param {HTMLInputElement} input
  * @param {() => string | null} paragraph Which one gets them; null for the whole page.
+ * @returns {() => Promise<void>} Adds whatever is typed there now.
  */
 export function addsTags(input, paragraph) {
-  input.form?.addEventListener("submit", async (event) => {
-    event.preventDefault();
+  async function addTyped() {
     const typed = input.value;
+    if (!typed.trim()) return;
     await ask("changeTags", { paragraph: paragraph(), add: typed.split(",") });
     input.value = input.value.replace(typed, "");
+  }
+  input.form?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    addTyped();
   });
+  return addTyped;
 }
 
 /**

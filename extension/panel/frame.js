@@ -2,7 +2,7 @@
 
 import { addsTags, byline, captureQuestion, noteAndTags, tagList } from "./annotation-view.js";
 import { ask, keepDrawn, setSubject } from "./background.js";
-import { byId, element, hint, redraw, showFailures } from "./dom.js";
+import { byId, element, hint, redraw, setSwitch, showFailures } from "./dom.js";
 import { editor } from "./editor.js";
 
 /** @typedef {Awaited<ReturnType<import("./background.js").Requests["frameState"]>>} FrameState */
@@ -46,7 +46,7 @@ function drawCard({ annotations, focus }) {
 /** @param {FrameState} state */
 function drawTagBar({ scope, tagging }) {
   tagBar.hidden = false;
-  scopes[scope].checked = true;
+  for (const [name, radio] of Object.entries(scopes)) setSwitch(radio, name === scope);
   taggedParagraph = tagging?.paragraph ?? null;
   byId("typed-tags", HTMLFormElement).hidden = !tagging;
   redraw(byId("tags", HTMLElement), tagging, () => {
@@ -76,8 +76,8 @@ keepDrawn(async () => {
   resizing.observe(document.body);
 });
 
-addsTags(byId("typed-tag", HTMLInputElement), () => taggedParagraph);
-byId("stop-tagging", HTMLButtonElement).onclick = close;
+const addTypedTags = addsTags(byId("typed-tag", HTMLInputElement), () => taggedParagraph);
+byId("stop-tagging", HTMLButtonElement).onclick = () => addTypedTags().then(close);
 byId("scope", HTMLElement).onchange = () =>
   ask("setTagScope", { scope: scopes.page.checked ? "page" : "paragraph" });
 addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && close());

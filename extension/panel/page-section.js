@@ -52,10 +52,11 @@ export function drawPage(state, url) {
  * @param {PanelState} state
  * @param {NonNullable<PanelState["page"]>} page
  */
-function describeStatus({ notebooks, paused }, { holderIds }) {
+function describeStatus({ notebooks, paused }, { holderIds, hasText }) {
   const holders = notebooks.filter(({ id }) => holderIds.includes(id));
   if (!holders.length) return "Not in a notebook, so your reading here is not logged.";
   const titles = holders.map(({ title }) => `“${title}”`).join(", ");
+  if (!hasText) return `In ${titles}, but reading counts only once the page is saved.`;
   return `In ${titles}. ${paused ? "The reading log is paused." : "Your reading here is logged."}`;
 }
 

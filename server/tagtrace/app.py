@@ -1,6 +1,7 @@
 """The Flask application: its parts put together, and what holds for every request."""
 
 import hashlib
+import re
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import urlsplit
@@ -106,7 +107,7 @@ def healthz() -> dict[str, str]:
 
 def _refuse_foreign_host(settings: Settings) -> None:
     """Any site can point a name of its own at 127.0.0.1 and then read what it serves."""
-    host = urlsplit(f"//{request.host}").hostname or ""
+    host = re.sub(r":\d*$", "", request.host).strip("[]").lower()
     if not is_loopback(host) and host != urlsplit(settings.public_url).hostname:
         raise BadRequest(f"This server does not answer to {host}. If it should, set TAGTRACE_URL.")
 

@@ -74,7 +74,7 @@ def test_filters(curator, learner, shared):
     def notes(**filters):
         return [a["note"] for a in learner.get("/annotations", **filters)["items"]]
 
-    assert notes() == notes(notebook_id=shared) == ["b", "a"]
+    assert notes() == notes(notebook_id=shared) == notes(notebook_id="", cursor="") == ["b", "a"]
     assert notes(url="http://EXAMPLE.org/a#part") == notes(tag="éCLAIR") == notes(q="écl") == ["a"]
     assert notes(q="über C++") == notes(q="%") == ["b"]
     assert notes(q="_") == notes(url="nonsense") == []

@@ -126,6 +126,53 @@ def test_a_lightly_edited_paragraph_counts_and_other_text_is_not_kept(
     assert learner.mastery(one_paragraph)["words_read"] == 20
 
 
+def test_copies_of_a_paragraph_share_its_time(curator, learner, shared):
+    curator.post(
+        f"/notebooks/{shared}/pages", {"url": address(0), "paragraphs": [TWENTY_WORDS] * 3}
+    )
+    learner.visit(address(0), {TWENTY_WORDS: 3, TWENTY_WORDS.upper(): 1})
+    assert learner.mastery(shared)["words_read"] == 20
+
+
+def test_credit_returns_with_a_paragraph_that_is_highlighted_again(curator, learner, shared):
+    first = curator.annotate(shared, paragraph=TWENTY_WORDS)
+    learner.visit(first["url"], {TWENTY_WORDS: 60})
+    curator.delete(f"/annotations/{first['id']}")
+    curator.annotate(shared, paragraph=TWENTY_WORDS)
+    assert learner.mastery(shared)["words_read"] == 20
+
+
+def test_a_lone_learner_keeps_their_progress_after_deleting_a_mark(learner):
+    notebook = learner.notebook()
+    mark = learner.annotate(notebook, capture={"paragraphs": [TWENTY_WORDS]})
+    learner.visit(mark["url"], {TWENTY_WORDS: 60})
+    learner.delete(f"/annotations/{mark['id']}")
+    assert learner.mastery(notebook)["words_read"] == 20
+
+
+def test_a_long_report_counts_every_visit(learner, one_paragraph):
+    visit = {
+        "url": "https://example.org/a",
+        "started_at": "2027-01-02T10:00:00Z",
+        "paragraphs": [{"text": TWENTY_WORDS, "seconds": 0.04}],
+    }
+    visits = [visit | {"id": str(number)} for number in range(45)]
+    assert learner.post("/reading", {"visits": visits}) == {"kept": 45}
+    assert learner.mastery(one_paragraph)["words_read"] == 9
+
+
+def test_a_page_that_redirects_is_the_same_page_where_it_ends(instance, curator, shared, site):
+    end = site.put("/book/", "<p>Yeast raises dough.")
+    start = site.put("/book", status=301, headers={"Location": "/book/"})
+    curator.post(f"/notebooks/{shared}/pages", {"url": start})
+    instance.work()
+    curator.annotate(shared, url=end)
+    curator.visit(end, {"Yeast raises dough.": 60})
+    assert [page["url"] for page in curator.get(f"/notebooks/{shared}/pages")["items"]] == [start]
+    assert len(curator.get("/annotations", url=start)["items"]) == 1
+    assert curator.mastery(shared)["words_read"] == 3
+
+
 def test_a_copy_at_another_address_counts(learner, one_paragraph):
     learner.visit("https://mirror.example/", {TWENTY_WORDS.upper(): 60})
     assert learner.mastery(one_paragraph)["words_read"] == 20

@@ -89,6 +89,12 @@ def test_files_keep_their_order_place_and_encoding(curator, import_, folder):
     ]
 
 
+def test_an_index_page_is_also_at_its_folders_address(curator, import_, folder):
+    (folder / "index.html").write_text("<p>Contents")
+    import_(folder, "--base-url", "https://example.org/book")
+    assert saved_pages(curator)[0]["alias"] == "https://example.org/book/"
+
+
 def test_a_file_path_is_never_stored(instance, curator, import_, folder):
     (folder / "secret-name.html").write_text("<h1>Heading</h1><p>Text")
     assert "--base-url" in import_(folder).stderr

@@ -243,6 +243,7 @@ class Tab:
         return self._frame_showing("#card")
 
     def tag_bar(self):
+        """Click2Tag's frame. It moves as tags come and go, so work its controls by keyboard."""
         return self._frame_showing("#tag-bar")
 
     def _frame_showing(self, selector):

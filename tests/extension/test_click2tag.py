@@ -9,7 +9,7 @@ def start_tagging(tab, scope):
     panel.get_by_label("Click2Tag").check()
     bar = tab.tag_bar()
     panel.close()
-    bar.get_by_label(scope).check()
+    bar.get_by_label(scope).press("Space")
     return bar
 
 
@@ -51,6 +51,21 @@ def test_removing_the_last_tag_removes_the_annotation(browser, ada, tides):
     bar = start_tagging(tab, "Their paragraph")
     tab.click_word("ocean")
     eventually(lambda: annotations_on(ada, tides))
-    bar.get_by_role("button", name="Remove ocean").click()
+    bar.get_by_role("button", name="Remove ocean").press("Enter")
     eventually(lambda: not annotations_on(ada, tides))
     assert tab.painted() == {}
+
+
+def test_near_twins_keep_their_own_tags_and_copies_share_them(browser, ada, site):
+    twin = SPRING.replace("Spring", "King")
+    url = site.put("/twins", article(SPRING, twin, SPRING))
+    tab = browser.open(url)
+    bar = start_tagging(tab, "Their paragraph")
+    tab.click_word("Spring", occurrence=1)
+    tab.wait_for_paint("tagged", [SPRING, SPRING])
+    tab.click_word("King")
+    expect(bar.locator(".tags span")).to_have_text(["king"])
+    bar.get_by_label("Type a tag").fill("not yet added")
+    bar.get_by_role("button", name="Done").press("Enter")
+    expected = {SPRING: ["spring"], twin: ["king", "not yet added"]}
+    eventually(lambda: tags_by_paragraph(ada, url) == expected)

@@ -89,7 +89,8 @@ def test_a_shared_notebook_gets_the_full_text_only_when_allowed(browser, ada, no
     try:
         tab.highlight("two bulges")
         tab.card().get_by_role("button", name="Don’t save").click()
-        eventually(lambda: annotations_on(ada, tides))
+        [mark] = eventually(lambda: annotations_on(ada, tides))
+        assert "{prefix}{exact}{suffix}".format(**mark["selector"]) == MOON
         expect(panel.get_by_role("button", name="Save full text")).to_be_hidden()
         panel.get_by_role("button", name="Save this page").click()
         assert saved_text(ada, shared, tides) == [MOON]
@@ -107,6 +108,7 @@ def test_a_private_note_is_private_from_the_start_and_carries_no_page(browser, a
     [body] = tab.until(lambda: [r.post_data_json for r in sent if r.method == "PUT"])
     assert body["private"]
     assert "capture" not in body
+    expect(tab.panel().get_by_text("reading counts only once the page is saved")).to_be_visible()
 
 
 def test_the_servers_own_pages_are_left_alone(browser, server):

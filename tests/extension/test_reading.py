@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from tagtrace.content.paragraphs import capture_html
 from tests.extension.driver import EXTENSION
-from tests.extension.samples import MOON, NEAP, SPRING, TIDES, article
+from tests.extension.samples import MOON, NEAP, SPRING, TIDES, article, put_highlight
+from tests.support import eventually
 
 COURSE = EXTENSION.parent / "server/tagtrace/demo/course/pages"
 
@@ -42,6 +43,16 @@ def test_only_saved_text_on_screen_is_reported(browser, server, grace, followed,
     last = visits_in(sent, url)[-1]
     assert (last["id"], last["scroll_depth"]) == (first["id"], 1)
     assert not any("private" in (request.post_data or "") for request in sent)
+
+
+def test_a_page_is_known_at_its_other_address(browser, server, ada, grace, followed, site, tides):
+    url = f"{site.url}/moved"
+    page = {"url": url, "alias": tides, "paragraphs": TIDES}
+    grace.post(f"/notebooks/{followed}/pages", page).raise_for_status()
+    put_highlight(grace, followed, url, "two bulges")
+    browser.open(server.url)
+    browser.open(tides).wait_for_paint("followed-0", ["two bulges"])
+    eventually(lambda: ada.get(f"/notebooks/{followed}/mastery").json()["words_read"])
 
 
 def test_pausing_ends_the_visit(browser, grace, followed, tides, sent):

@@ -1,4 +1,5 @@
 from tagtrace.db.engine import write_transaction
+from tagtrace.jobs import tasks
 from tagtrace.services import fitting
 from tests.support.instance import PAGES
 
@@ -7,7 +8,8 @@ def test_the_sweep_finds_work_that_the_queue_lost(instance, curator, shared, sit
     curator.post(f"/notebooks/{shared}/pages", {"url": site.put("/", "<p>Yeast raises dough.")})
     other = curator.notebook()
     curator.add_pages(other, list(PAGES)[:1])
-    instance.queue.huey.flush()
+    instance.queue.fetches.flush()
+    instance.queue.fits.flush()
     instance.queue.sweep()
     instance.work()
     assert [curator.mastery(notebook)["status"] for notebook in (shared, other)] == ["ready"] * 2
@@ -22,10 +24,19 @@ def test_a_fetch_does_not_replace_a_capture_made_meanwhile(instance, curator, sh
     assert page["paragraphs"] == ["The real text"]
 
 
+def test_a_fit_gives_way_to_a_later_change_but_not_for_ever(instance, curator, shared, monkeypatch):
+    curator.add_pages(shared, list(PAGES)[:2])
+    for patience, status in ((3600, "fitting"), (0, "ready")):
+        monkeypatch.setattr(tasks, "PATIENCE_SECONDS", patience)
+        with instance.app.app_context():
+            tasks.fit(shared, version=1)
+        assert curator.mastery(shared)["status"] == status
+
+
 def test_a_slow_fit_does_not_replace_a_newer_model(instance, curator, shared):
     curator.add_pages(shared, list(PAGES)[:1])
     with instance.app.app_context():
-        slow = fitting.snapshot(shared, 1)
+        slow = fitting.snapshot(shared)
     curator.add_pages(shared)
     instance.work()
     topics = curator.get(f"/notebooks/{shared}/topics")

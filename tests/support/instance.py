@@ -45,16 +45,17 @@ class Instance:
 
     def work(self):
         """Run everything in the queue, as the worker would."""
-        huey = self.queue.huey
-        while task := huey.dequeue():
-            huey.execute(task, datetime.max)  # noqa: DTZ901
+        for huey in (self.queue.fetches, self.queue.fits):
+            while task := huey.dequeue():
+                huey.execute(task, datetime.max)  # noqa: DTZ901
 
     def dump(self):
         with self.app.app_context():
             return list(db.session.connection().connection.driver_connection.iterdump())
 
     def close(self):
-        self.queue.huey.storage.close()
+        self.queue.fetches.storage.close()
+        self.queue.fits.storage.close()
         with self.app.app_context():
             db.engine.dispose()
 

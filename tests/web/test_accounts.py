@@ -107,8 +107,8 @@ def test_a_connection_code_works_once_and_not_for_long(instance, curator):
 
 def test_a_loopback_server_answers_only_to_its_own_names(instance):
     public = Instance(replace(instance.settings, url="https://notes.example"))
-    for host, status in (("localhost:1", 200), ("notes.example", 200), ("else.example", 400)):
-        assert (
-            public.app.test_client().get("/healthz", headers={"Host": host}).status_code == status
-        )
+    client = public.app.test_client()
+    statuses = {"localhost:1": 200, "[::1]:1": 200, "notes.example": 200, "else.example": 400}
+    for host, status in statuses.items():
+        assert client.get("/healthz", headers={"Host": host}).status_code == status
     public.close()

@@ -1,5 +1,6 @@
 /** What a content script may ask, always about its own page. No reply holds a note or a tag. */
 
+import { urlKey } from "../../anchoring/url.js";
 import { addHighlight, changeTags, finishEditing } from "../annotations.js";
 import { notebookToAskAbout } from "../capture.js";
 import { framesOf, issueFrame, saveFrame } from "../frames.js";
@@ -106,7 +107,10 @@ export const pageRequests = {
  * @param {Context} context
  */
 async function readingTarget({ account, url }) {
-  const pages = await savedPages(account, url);
+  const pages = (await savedPages(account, url)).filter((page) => page.paragraphs.length);
   if (!pages.length || (await account.db.setting("paused"))) return null;
-  return { url: pages[0].url, savedText: [...new Set(pages.flatMap((page) => page.paragraphs))] };
+  const [{ url: savedUrl, alias }] = pages;
+  // This one is an address of the page in every notebook that was found.
+  const address = alias && urlKey(savedUrl) !== urlKey(url) ? alias : savedUrl;
+  return { url: address, savedText: [...new Set(pages.flatMap((page) => page.paragraphs))] };
 }

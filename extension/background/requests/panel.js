@@ -127,10 +127,12 @@ async function pageState(context, chosenId) {
   const { account, tabId, url } = context;
   const status = copy.canAnnotate(account, url) && (await askTab(tabId, "status"));
   if (!status) return null;
+  const saved = await copy.savedPages(account, url);
   return {
     ...status,
     annotations: await copy.annotationsOn(account, url),
-    holderIds: (await copy.savedPages(account, url)).map((page) => page.notebook_id),
+    holderIds: saved.map((page) => page.notebook_id),
+    hasText: saved.some((page) => page.paragraphs.length),
     captured: await isCaptured(context, chosenId),
     askAbout: await notebookToAskAbout(context),
   };

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from tagtrace.api.common import Reply, Slice, SliceQuery, caller, routes
+from tagtrace.api.common import Query, Reply, Slice, SliceQuery, caller, routes
 from tagtrace.db.models import Annotation
 from tagtrace.jobs.queue import transaction
 from tagtrace.services import annotations, search
@@ -47,7 +47,7 @@ class AnnotationQuery(SliceQuery):
     q: str = Field("", max_length=200, description="Words that must all occur.")
 
 
-class DeleteQuery(BaseModel):
+class DeleteQuery(Query):
     base_revision: Number | None = None
 
 

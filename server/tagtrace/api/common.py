@@ -4,7 +4,7 @@ from typing import Annotated, Generic, TypeVar, cast
 
 from apiflask import APIBlueprint, HTTPTokenAuth
 from flask import request
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from tagtrace.db.models import TokenKind
 from tagtrace.services import access, tokens
@@ -48,6 +48,13 @@ class Slice(Reply, Generic[Item]):
     )
 
 
-class SliceQuery(BaseModel):
+class Query(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_absent(cls, parameters: dict[str, str]) -> dict[str, str]:
+        return {name: value for name, value in parameters.items() if value}
+
+
+class SliceQuery(Query):
     cursor: Number | None = None
     limit: int = Field(200, ge=1, le=1000)

@@ -3,15 +3,17 @@
 from typing import Annotated
 
 from flask import Response
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
-from tagtrace.api.common import Reply, Slice, caller, routes
+from tagtrace.api.common import Query, Reply, Slice, caller, routes
 from tagtrace.jobs.queue import transaction
 from tagtrace.services import access, answers, mastery, reading, suggestions, topics
 from tagtrace.services.errors import NotFoundError
 from tagtrace.services.inputs import AnswerInput, ReadingInput, client_id
 from tagtrace.services.mastery import TopicMastery
 from tagtrace.services.suggestions import ReadNext
+
+_VISITS_A_TRANSACTION = 20
 
 
 class ReadingReply(Reply):
@@ -41,7 +43,7 @@ class AnswerReply(Reply):
     source: answers.Source | None
 
 
-class MasteryQuery(BaseModel):
+class MasteryQuery(Query):
     version: str = Field("", description="That of an earlier reply. If it still holds: 204.")
 
 
@@ -62,8 +64,12 @@ class NextList(Slice[ReadNext]):
 @routes.output(ReadingReply)
 def record_reading(body: ReadingInput) -> ReadingReply:
     """Report visits. `seconds` is a visit's running total, so a report may be repeated."""
-    with transaction():
-        return ReadingReply(kept=reading.record(caller(), body.visits))
+    kept = 0
+    # A few at a time, so that a long report does not keep other writers waiting.
+    for start in range(0, len(body.visits), _VISITS_A_TRANSACTION):
+        with transaction():
+            kept += reading.record(caller(), body.visits[start : start + _VISITS_A_TRANSACTION])
+    return ReadingReply(kept=kept)
 
 
 @routes.get("/notebooks/<int:notebook_id>/topics")

@@ -1,9 +1,9 @@
 """Notebooks, their pages and their questions."""
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from tagtrace.api.annotations import AnnotationReply
-from tagtrace.api.common import Reply, Slice, SliceQuery, caller, routes
+from tagtrace.api.common import Query, Reply, Slice, SliceQuery, caller, routes
 from tagtrace.db.models import Notebook, PageState, Visibility
 from tagtrace.jobs.queue import transaction
 from tagtrace.services import changes, notebooks, pages, paragraphs, questions, topics
@@ -37,7 +37,7 @@ class NotebookList(Slice[NotebookReply]):
     pass
 
 
-class FollowQuery(BaseModel):
+class FollowQuery(Query):
     invitation: str = Field("", max_length=100, description="Needed unless it is public.")
 
 
@@ -56,12 +56,13 @@ class PageList(Slice[PageReply]):
 class PageWithText(Reply):
     id: int
     url: str
+    alias: str | None
     title: str
     captured: bool
-    paragraphs: list[str]
+    paragraphs: list[str] = Field(description="The text on which reading counts.")
 
 
-class ChangesQuery(BaseModel):
+class ChangesQuery(Query):
     since: Number = 0
 
 
@@ -150,9 +151,10 @@ def list_changes(notebook_id: int, query: ChangesQuery) -> ChangesReply:
             PageWithText(
                 id=page.id,
                 url=page.url,
+                alias=page.alias,
                 title=page.title,
-                captured=page.state is PageState.captured,
-                paragraphs=texts[page.id],
+                captured=page.state is PageState.captured and not page.private,
+                paragraphs=[] if page.private else texts[page.id],
             )
             for page in found.pages
         ],

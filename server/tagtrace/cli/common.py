@@ -17,7 +17,7 @@ def plain_errors() -> Iterator[None]:
 
     try:
         yield
-    except (RefusalError, SettingsError, OSError) as error:
+    except (RefusalError, SettingsError, OSError, UnicodeError) as error:
         raise click.ClickException(str(error)) from error
     except DatabaseError as error:
         raise click.ClickException(f"The database could not be used: {error.orig}") from error

@@ -17,7 +17,7 @@ from tagtrace.cli.common import opened
 def import_(paths: tuple[Path, ...], name: str, title: str, base_url: str, no_fetch: bool) -> None:
     """Add pages to a notebook: HTML files, folders of them, or .txt lists of addresses.
 
-    Importing a page again updates it. A file that cannot be read is named and skipped.
+    Importing an address again updates it. A file that cannot be read is named and skipped.
     """
     from rich.console import Console
     from rich.progress import track

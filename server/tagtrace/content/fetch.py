@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from dataclasses import replace
 from email.message import Message
 from urllib.parse import urljoin, urlsplit
 
@@ -30,7 +31,7 @@ class _OneHop(HTTPSession):  # type: ignore[misc]
 
 
 def fetch_page(url: str, private_hosts: Collection[str] = ()) -> Capture:
-    """Fetch a page's main text.
+    """Fetch a page's main text. Its ``alias`` is the address at which the redirects ended.
 
     ``private_hosts`` names the hosts that may have a private address: ``host``, ``host:port``,
     or ``*`` for all. Every hop of a redirect is checked afresh.
@@ -43,7 +44,7 @@ def fetch_page(url: str, private_hosts: Collection[str] = ()) -> Capture:
                 session.get(url, stream=True, headers={"Accept": ", ".join(_HTML)}) as response,
             ):
                 if not response.is_redirect:
-                    return _read(response, deadline)
+                    return replace(_read(response, deadline), alias=url)
                 # Headers arrive decoded as Latin-1, and browsers read a Location as UTF-8.
                 url = urljoin(url, response.headers["Location"].encode("latin-1").decode())
     except InvalidIPAddress as error:

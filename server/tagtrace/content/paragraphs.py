@@ -37,6 +37,8 @@ class Capture:
     paragraphs: list[str]
     title: str = ""
     language: str = ""
+    #: Another address of the page, if its source knows of one.
+    alias: str | None = None
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def _database_url(settings: Settings) -> URL:
         url = make_url(settings.database_url)
     except ArgumentError as error:
         raise SettingsError("TAGTRACE_DATABASE_URL is not a database URL.") from error
-    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+    if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
         raise SettingsError("TAGTRACE_DATABASE_URL must name a SQLite file: sqlite:////path/to.db")
     return url.set(database=str(settings.data / (url.database or "")))
 

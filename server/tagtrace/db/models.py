@@ -161,6 +161,9 @@ class Page(Base):
     notebook_id: Mapped[NotebookId] = mapped_column(index=True)
     url: Mapped[str]
     url_key: Mapped[str]
+    #: A second address at which readers meet it, such as the one that its own redirects to.
+    alias: Mapped[str | None]
+    alias_key: Mapped[str | None] = mapped_column(index=True)
     title: Mapped[str] = mapped_column(default="")
     language: Mapped[str] = mapped_column(default="")
     #: Until a page is captured, its paragraphs are those that its annotations quote.

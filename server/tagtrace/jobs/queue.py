@@ -1,6 +1,7 @@
 """The huey queue, and the one hook that enqueues work after a commit."""
 
 import logging
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,7 +12,7 @@ from huey import SqliteHuey, crontab
 from tagtrace.db.engine import write_transaction
 from tagtrace.jobs import tasks
 from tagtrace.services import due
-from tagtrace.settings import Settings
+from tagtrace.settings import Settings, SettingsError
 
 _log = logging.getLogger(__name__)
 #: A fit waits this long, and gives way if its notebook has changed again meanwhile.
@@ -22,13 +23,12 @@ class Queue:
     def __init__(self, app: Flask, settings: Settings) -> None:
         self._app = app
         self._settings = settings
-        # The sweep finds whatever the queue loses, so the queue need not wait for the disk.
-        self.huey: Any = SqliteHuey(
-            filename=str(settings.data / "queue.db"), results=False, fsync=False
-        )
-        self._fetch_task = self.huey.task(name="fetch")(self._fetch)
-        self._fit_task = self.huey.task(name="fit", priority=1)(self._fit)
-        self.huey.periodic_task(crontab(), name="sweep")(self.sweep)
+        # Apart, so that slow sites cannot hold up anybody's topics.
+        self.fetches, self.fits = (_open(settings, name) for name in ("fetches", "fits"))
+        self._fetch_task = self.fetches.task(name="fetch")(self._fetch)
+        self._fit_task = self.fits.task(name="fit")(self._fit)
+        # Behind the fetches, so that it does not enqueue those that are still waiting again.
+        self.fetches.periodic_task(crontab(), name="sweep")(self.sweep)
         app.extensions["queue"] = self
 
     def enqueue(self, work: due.Due) -> None:
@@ -50,6 +50,15 @@ class Queue:
     def _fit(self, notebook_id: int, version: int) -> None:
         with self._app.app_context():
             tasks.fit(notebook_id, version)
+
+
+def _open(settings: Settings, name: str) -> Any:
+    path = settings.data / "queue.db"
+    try:
+        # The sweep finds whatever the queue loses, so the queue need not wait for the disk.
+        return SqliteHuey(name, filename=str(path), results=False, fsync=False)
+    except sqlite3.DatabaseError as error:
+        raise SettingsError(f"{path}: {error}. It is safe to delete that file.") from error
 
 
 def current_queue() -> Queue:

@@ -1,17 +1,19 @@
 """The tasks. Each can run twice, or be killed half-way, without harm."""
 
 import logging
-import threading
+import time
 from collections.abc import Collection
 
 from tagtrace.content.fetch import FetchError, fetch_page
 from tagtrace.db.engine import db, write_transaction
-from tagtrace.services import pages
+from tagtrace.services import due, pages
 from tagtrace.services.errors import InvalidError
 from tagtrace.services.inputs import PageInput
 
 _log = logging.getLogger(__name__)
-_one_fit_at_a_time = threading.Lock()
+#: How long a notebook that keeps changing can put off its fit.
+PATIENCE_SECONDS = 5.0
+_put_off_since: dict[int, float] = {}
 
 
 def fetch(page_id: int, private_hosts: Collection[str]) -> None:
@@ -37,10 +39,13 @@ def fetch(page_id: int, private_hosts: Collection[str]) -> None:
 def fit(notebook_id: int, version: int) -> None:
     from tagtrace.services import fitting
 
-    with _one_fit_at_a_time:
-        source = fitting.snapshot(notebook_id, version)
-        db.session.close()
-        if source:
-            fitted = fitting.fit(source)
-            with write_transaction():
-                fitting.install(source, fitted)
+    waited = time.monotonic() - _put_off_since.setdefault(notebook_id, time.monotonic())
+    if due.has_later_version(notebook_id, version) and waited < PATIENCE_SECONDS:
+        return
+    del _put_off_since[notebook_id]
+    source = fitting.snapshot(notebook_id)
+    db.session.close()
+    if source:
+        fitted = fitting.fit(source)
+        with write_transaction():
+            fitting.install(source, fitted)

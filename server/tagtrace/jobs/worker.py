@@ -4,11 +4,13 @@ import importlib
 
 from tagtrace.jobs.queue import Queue
 
-_THREADS = 4
+_FETCH_THREADS = 4
+_POLLING = {"initial_delay": 0.05, "max_delay": 0.5}
 
 
 def run_worker(queue: Queue) -> None:
     """Run tasks until the process is told to stop."""
     importlib.import_module("tagtrace.services.fitting")  # Now, so that the first fit is quick.
     queue.sweep()
-    queue.huey.create_consumer(workers=_THREADS, initial_delay=0.05, max_delay=0.5).run()
+    queue.fetches.create_consumer(workers=_FETCH_THREADS, **_POLLING).start()
+    queue.fits.create_consumer(workers=1, **_POLLING).run()

@@ -97,7 +97,11 @@ class TopicModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _start(self, counts: csr_array) -> Floats:
         """Share each word's count among the topics as NMF does. Random starts merge subjects."""
         nmf = NMF(self.n_topics, init="nndsvda", random_state=self.random_state)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        # A rough start is enough. An exact one makes NMF take the root of a rounding error.
+        with (
+            warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+            np.errstate(invalid="ignore"),
+        ):
             strengths = nmf.fit_transform(TfidfTransformer().fit_transform(counts)).sum(axis=0)
         word_topics = shares(nmf.components_.T * strengths + 1e-9)
         return np.asarray(word_topics.T * counts.sum(axis=0) + self.beta)

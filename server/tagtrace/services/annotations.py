@@ -115,7 +115,11 @@ def _write(
     db.session.add(annotation)
     db.session.flush()
 
-    if not wanted.private:
+    if page.private and not wanted.private:
+        if notebook.invitation and page.state is PageState.captured:
+            # The owner has not been asked whether followers may see this hidden page in full.
+            paragraphs.replace(page, [])
+            page.state = PageState.unfetched
         pages.reveal(notebook, page, wanted.url, wanted.title)
     if wanted.title and not page.title and page.private == wanted.private:
         page.title = wanted.title
@@ -144,13 +148,18 @@ def _revise(notebook: Notebook, annotation: Annotation) -> None:
 def _after_withdrawal(page: Page) -> None:
     """An annotation has left the page or turned private. Stop showing what it alone showed."""
     notebook = db.session.get_one(Notebook, page.notebook_id)
-    query = select(Annotation.private, Annotation.paragraph).filter_by(page_id=page.id)
-    left = db.session.execute(query.order_by(Annotation.id)).all()
-    shown = [row.paragraph for row in left if not row.private]
-    if not (shown or page.added or page.private):
+    query = select(Annotation.private, Annotation.paragraph, Annotation.url, Annotation.title)
+    left = db.session.execute(query.filter_by(page_id=page.id).order_by(Annotation.id)).all()
+    shown = [row for row in left if not row.private]
+    # With nobody to hide it from, deleting a last mark must not cost the progress on its page.
+    harmless = not left and not notebook.invitation and page.state is PageState.captured
+    if shown and not page.added:
+        page.url, page.title = shown[0].url, shown[0].title
+        changes.record(notebook, page)
+    elif not (page.added or page.private or harmless):
         page.private = True
         _text_changed(notebook, page)
-    quoted = dict.fromkeys(text for paragraph in shown for text in _quoted(paragraph))
+    quoted = dict.fromkeys(text for row in shown for text in _quoted(row.paragraph))
     if page.state is not PageState.captured and paragraphs.replace(page, list(quoted)):
         _text_changed(notebook, page)
 

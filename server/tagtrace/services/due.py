@@ -31,6 +31,10 @@ def new_model(notebook: Notebook, *, text_changed: bool) -> None:
     _noted().models[notebook.id] = notebook.version
 
 
+def has_later_version(notebook_id: int, version: int) -> bool:
+    return (db.session.scalar(select(Notebook.version).filter_by(id=notebook_id)) or 0) > version
+
+
 def take_noted() -> Due:
     noted = _noted()
     del db.session.info["due"]

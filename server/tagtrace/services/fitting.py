@@ -39,12 +39,12 @@ class Fit:
     topics: list[tuple[list[str], int | None]]
 
 
-def snapshot(notebook_id: int, version: int) -> Snapshot | None:
-    """What the fit needs. None if that version has its model, or a later one awaits its own."""
+def snapshot(notebook_id: int) -> Snapshot | None:
+    """What the fit needs. None if the model is up to date."""
     notebook = db.session.get(Notebook, notebook_id)
     old = db.session.get(FittedModel, notebook_id)
     old_version = old.version if old else 0
-    if notebook is None or notebook.version != version or old_version >= version:
+    if notebook is None or old_version >= notebook.version:
         return None
     text = (
         select(Paragraph.id, Paragraph.page_id, Page.language, Paragraph.text, Paragraph.words)
@@ -55,7 +55,7 @@ def snapshot(notebook_id: int, version: int) -> Snapshot | None:
     asked = db.session.scalars(questions.in_use(notebook_id))
     return Snapshot(
         notebook_id,
-        version,
+        notebook.version,
         [SavedParagraph(*row) for row in db.session.execute(text)],
         {question.id: f"{question.prompt} {question.answer}" for question in asked},
         old_version,

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -83,6 +84,8 @@ class PageReader:
         first = self._sources.get(url_key(url), file)
         if first.suffix.lower() in _HTML and not first.samefile(file):
             raise InvalidError("file", f"It would have the same address as {first}")
+        if file.name in ("index.html", "index.htm"):
+            capture = replace(capture, alias=url.removesuffix(file.name))
         return pages.from_capture(url, capture)
 
     @contextmanager

@@ -127,6 +127,7 @@ class CaptureInput(Input):
 class PageInput(CaptureInput):
     url: Url
     title: Title = ""
+    alias: Url | None = Field(default=None, description="A second address of the same page.")
 
 
 class SelectorInput(Input):
@@ -173,7 +174,7 @@ class VisitInput(Input):
 
 
 class ReadingInput(Input):
-    visits: list[VisitInput] = Field(max_length=5000)
+    visits: list[VisitInput] = Field(max_length=1000)
 
 
 class QuestionInput(Input):

@@ -1,6 +1,6 @@
 """The pages of a notebook. A capture belongs to one notebook and never shows in another."""
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, or_, select
 
 from tagtrace.content.paragraphs import Capture
 from tagtrace.content.urls import is_web_address, url_key
@@ -22,6 +22,7 @@ def add(actor: Actor, notebook_id: int, wanted: PageInput, *, fetch: bool = True
     page.added = True
     reveal(notebook, page, wanted.url, wanted.title)
     page.title = wanted.title or page.title
+    _set_alias(page, wanted.alias)
     if wanted.paragraphs:
         store_capture(notebook, page, wanted)
     elif fetch and page.state in (PageState.unfetched, PageState.failed):
@@ -38,6 +39,7 @@ def from_capture(url: str, capture: Capture) -> PageInput:
         PageInput,
         url=url,
         title=capture.title[:MAX_TITLE],
+        alias=capture.alias,
         language=capture.language[:35],
         paragraphs=capture.paragraphs,
     )
@@ -55,10 +57,16 @@ def get(actor: Actor, notebook_id: int, page_id: int) -> Page:
     return page
 
 
+def is_at(url: str) -> ColumnElement[bool]:
+    key = url_key(url)
+    return or_(Page.url_key == key, Page.alias_key == key)
+
+
 def find_or_create(notebook: Notebook, url: str) -> Page:
     """A page that is made here stays private until it is revealed."""
     key = url_key(url)
-    page = db.session.scalar(select(Page).filter_by(notebook_id=notebook.id, url_key=key))
+    query = select(Page).where(Page.notebook_id == notebook.id, is_at(url))
+    page = db.session.scalar(query.order_by(Page.url_key != key).limit(1))
     if page is None:
         page = Page(notebook_id=notebook.id, url=url, url_key=key)
         db.session.add(page)
@@ -97,5 +105,11 @@ def finish_fetch(page_id: int, outcome: PageInput | str) -> None:
         page.state, page.error = PageState.failed, outcome
     else:
         page.title = page.title or outcome.title
+        _set_alias(page, outcome.alias)
         store_capture(notebook, page, outcome)
         changes.record(notebook, page)
+
+
+def _set_alias(page: Page, alias: str | None) -> None:
+    if alias and (key := url_key(alias)) != page.url_key:
+        page.alias, page.alias_key = alias, key

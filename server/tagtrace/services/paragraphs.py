@@ -57,14 +57,18 @@ def replace(page: Page, texts: Sequence[str]) -> bool:
 def append(page: Page, texts: Sequence[str]) -> bool:
     """Add those of ``texts`` that the page lacks, and say whether there were any."""
     new = {fingerprint(text): text for text in texts}
-    on_page = (Paragraph.page_id == page.id, Paragraph.position.is_not(None))
-    held = select(Paragraph.fingerprint).where(*on_page, Paragraph.fingerprint.in_(new))
-    for known in set(db.session.scalars(held)):
-        del new[known]
-    if new:
-        end = db.session.scalars(select(func.count()).where(*on_page)).one()
-        _insert(page, dict(enumerate(new.values(), start=end)))
-    return bool(new)
+    on_page = Paragraph.page_id == page.id
+    query = select(Paragraph).where(on_page, Paragraph.fingerprint.in_(new))
+    saved = {old.fingerprint: old for old in db.session.scalars(query)}
+    lacking = [key for key in new if key not in saved or saved[key].position is None]
+    if lacking:
+        end = db.session.scalars(select(func.count(Paragraph.position)).where(on_page)).one()
+        for position, key in enumerate(lacking, start=end):
+            if key in saved:
+                _reuse(saved[key], position, new[key])
+            else:
+                _insert(page, {position: new[key]})
+    return bool(lacking)
 
 
 def _reuse(paragraph: Paragraph, position: int, text: str) -> None:

@@ -3,17 +3,16 @@
 Reported text is used to find those paragraphs and is never stored.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from sqlalchemy import Select, func, select
 
 from tagtrace.content.text import SimilarParagraphs, fingerprint
-from tagtrace.content.urls import url_key
 from tagtrace.db.engine import db
 from tagtrace.db.models import Notebook, Page, Paragraph, Reading, User, Visit
 from tagtrace.db.upserts import add_seconds
-from tagtrace.services import access, accounts
+from tagtrace.services import access, accounts, pages
 from tagtrace.services.access import Actor
 from tagtrace.services.inputs import ParagraphTime, VisitInput
 
@@ -31,13 +30,14 @@ def record(actor: Actor, visits: Sequence[VisitInput]) -> int:
     for visit in visits:
         own_pages = (
             access.pages(actor)
-            .where(access.studies(actor), Page.url_key == url_key(visit.url))
+            .where(access.studies(actor), pages.is_at(visit.url))
             .with_only_columns(Page.id, Page.notebook_id)
         )
         page_notebooks = {row.id: row.notebook_id for row in db.session.execute(own_pages)}
-        times = _on_copies(actor, visit.paragraphs, set(page_notebooks.values()))
+        live = _by_fingerprint(visit.paragraphs)
+        times = _on_copies(actor, live, set(page_notebooks.values()))
         for page_id, notebook_id in page_notebooks.items():
-            times |= _on_page(notebook_id, page_id, visit.paragraphs)
+            times |= _on_page(notebook_id, page_id, live)
         if page_notebooks or times:
             _store(user, visit, times)
             kept += 1
@@ -49,22 +49,28 @@ def _saved_text() -> Select[Paragraph]:
 
 
 def _by_fingerprint(reported: Sequence[ParagraphTime]) -> dict[str, ParagraphTime]:
-    longest_last = sorted(reported, key=lambda time: time.seconds)
-    return {fingerprint(time.text): time for time in longest_last}
+    totals: dict[str, ParagraphTime] = {}
+    for time in reported:
+        key = fingerprint(time.text)
+        if earlier := totals.get(key):
+            time = time.model_copy(update={"seconds": earlier.seconds + time.seconds})
+        totals[key] = time
+    return totals
 
 
-def _on_page(notebook_id: int, page_id: int, reported: Sequence[ParagraphTime]) -> Times:
+def _on_page(notebook_id: int, page_id: int, live: dict[str, ParagraphTime]) -> Times:
     query = _saved_text().where(Paragraph.page_id == page_id)
     saved = db.session.execute(
         query.with_only_columns(Paragraph.id, Paragraph.fingerprint, Paragraph.text)
     ).all()
-    live = _by_fingerprint(reported)
+    # A report cannot say which copy of a repeated paragraph was read, so they share its time.
+    copies = Counter(row.fingerprint for row in saved)
     times = {
-        (notebook_id, row.id): live[row.fingerprint].seconds
+        (notebook_id, row.id): live[row.fingerprint].seconds / copies[row.fingerprint]
         for row in saved
         if row.fingerprint in live
     }
-    if edited := live.keys() - {row.fingerprint for row in saved}:
+    if edited := live.keys() - copies.keys():
         unread = {row.id: row.text for row in saved if row.fingerprint not in live}
         similar = SimilarParagraphs(unread)
         for time in (time for key, time in live.items() if key in edited):
@@ -73,9 +79,8 @@ def _on_page(notebook_id: int, page_id: int, reported: Sequence[ParagraphTime]) 
     return times
 
 
-def _on_copies(actor: Actor, reported: Sequence[ParagraphTime], settled: set[int]) -> Times:
+def _on_copies(actor: Actor, live: dict[str, ParagraphTime], settled: set[int]) -> Times:
     """Time on the same paragraphs, in notebooks that hold them under another address."""
-    live = _by_fingerprint(reported)
     query = (
         _saved_text()
         .join(Notebook)

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, or_, select
 
-from tagtrace.content.urls import url_key
 from tagtrace.db.engine import db
 from tagtrace.db.models import Annotation, Notebook, Page, Tag
-from tagtrace.services import access
+from tagtrace.services import access, pages
 from tagtrace.services.access import Actor
 from tagtrace.services.inputs import name_key
 from tagtrace.services.listing import Listing, listed
@@ -38,8 +37,8 @@ def find_annotations(
     else:
         query = query.where(Notebook.id == access.visible_notebook(actor, filters.notebook_id).id)
     if filters.url:
-        pages = select(Page.id).where(Page.url_key == url_key(filters.url))
-        query = query.where(Annotation.page_id.in_(pages))
+        there = select(Page.id).where(pages.is_at(filters.url))
+        query = query.where(Annotation.page_id.in_(there))
     if filters.tag:
         tagged = select(Tag.annotation_id).where(Tag.key == name_key(filters.tag))
         query = query.where(Annotation.id.in_(tagged))

@@ -140,6 +140,8 @@ def upgrade() -> None:
         sa.Column("notebook_id", sa.Integer(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("url_key", sa.Text(), nullable=False),
+        sa.Column("alias", sa.Text(), nullable=True),
+        sa.Column("alias_key", sa.Text(), nullable=True),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column(
@@ -166,6 +168,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("url_key", "notebook_id", name="uq_pages_url_key_notebook_id"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_pages_alias_key", "pages", ["alias_key"])
     op.create_index("ix_pages_notebook_id", "pages", ["notebook_id"])
     op.create_index("ix_pages_state", "pages", ["state"])
     op.create_table(
