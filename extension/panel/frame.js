@@ -76,7 +76,10 @@ keepDrawn(async () => {
   resizing.observe(document.body);
 });
 
-const addTypedTags = addsTags(byId("typed-tag", HTMLInputElement), () => taggedParagraph);
+// The switch is ahead of what is drawn.
+const addTypedTags = addsTags(byId("typed-tag", HTMLInputElement), () =>
+  scopes.page.checked ? null : taggedParagraph,
+);
 byId("stop-tagging", HTMLButtonElement).onclick = () => addTypedTags().then(close);
 byId("scope", HTMLElement).onchange = () =>
   ask("setTagScope", { scope: scopes.page.checked ? "page" : "paragraph" });
