@@ -277,6 +277,13 @@ def test_the_quiz_hides_the_key_and_asks_everything_before_it_repeats(curator, l
     assert asked[40] == asked[3]
 
 
+def test_the_quiz_starts_with_what_has_been_read(curator, learner, course):
+    learner.read(COFFEE[1])
+    asked = learner.get(f"/notebooks/{course}/quiz")["id"]
+    bank = {q["id"]: q for q in curator.get(f"/notebooks/{course}/questions")["items"]}
+    assert learner.answer(bank[asked])["source"]["url"] == address(COFFEE[1])
+
+
 def test_next_offers_the_first_unread_page_of_the_weakest_topics(learner, course):
     for name in [*NAMES[:3], COFFEE[0]]:
         learner.read(name)

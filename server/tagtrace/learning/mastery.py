@@ -21,8 +21,8 @@ SLIP = 0.07
 #: The chance of learning a fact from being shown the right answer.
 LEARN = 0.3
 ABILITY_MEAN = -1.0
-ABILITY_SD = 0.9
-TOPIC_SD = 0.9
+ABILITY_SD = 0.7
+TOPIC_SD = 1.1
 READING_RATE_MEAN = -0.4
 READING_RATE_SD = 0.8
 #: The bank is a sample of the topic. These stand for the questions that nobody has written.

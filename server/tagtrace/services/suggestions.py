@@ -21,15 +21,15 @@ class ReadNext:
 
 
 def next_question(standing: Standing) -> Question | None:
-    """A new question on the least certain topic, then the least known of those not just asked."""
+    """The least certain new question, favouring what was read. Then the least known old one."""
     if not standing.questions:
         return None
     asked = standing.record.questions
     scores = np.ones(len(standing.questions))
     if estimate := standing.estimate:
-        mastery = estimate.mastery
-        doubt = estimate.bank.weights @ (mastery.high - mastery.low)
-        scores = doubt * mastery.known * (1 - mastery.known)
+        mastery, bank, reading = estimate.mastery, estimate.bank, estimate.reading
+        doubt = bank.weights @ (mastery.high - mastery.low) * mastery.known * (1 - mastery.known)
+        scores = doubt * (1 + reading.exposure(bank.weights, bank.sources, reading.now))
         scores[asked] = -mastery.known[asked]
     else:
         scores[asked] = 0
