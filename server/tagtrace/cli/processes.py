@@ -1,5 +1,6 @@
 """Running the web server and the worker, each in a child process."""
 
+import gc
 import multiprocessing
 import os
 import socket
@@ -89,7 +90,10 @@ def _await_port(settings: Settings, when_up: Callable[[], None], stopping: threa
 
 def _web_app(settings: Settings, factory: AppFactory) -> Flask:
     _end_with_parent()
-    return factory(settings)
+    app = factory(settings)
+    # Otherwise each full garbage collection walks every imported library, in mid-request.
+    gc.freeze()
+    return app
 
 
 def _work(settings: Settings, factory: AppFactory) -> None:

@@ -144,5 +144,6 @@ def _reading(actor: Actor, notebook: Notebook) -> Floats:
 
 
 def _columns(query: Select[*tuple[Any, ...]]) -> Floats:
-    numbers = chain.from_iterable(db.session.connection().execute(query).all())
+    # In batches, because holding every row at once keeps the garbage collector busy.
+    numbers = chain.from_iterable(db.session.connection().execute(query).yield_per(200))
     return np.fromiter(numbers, float).reshape(-1, len(query.selected_columns)).T
