@@ -51,20 +51,22 @@ def run(settings: Settings, factory: AppFactory, when_up: Callable[[], None]) ->
         workers_kill_timeout=5,
     )
     stopping = threading.Event()
-    threads = [
-        threading.Thread(target=_keep_worker, args=(settings, factory, stopping)),
-        threading.Thread(target=_await_port, args=(settings, when_up, stopping)),
-    ]
+
+    def accompany() -> None:
+        # The worker starts last, so that its imports do not slow the web server's.
+        if _await_port(settings, stopping):
+            when_up()
+            _keep_worker(settings, factory, stopping)
+
     # A forked child would inherit this process's threads' locks and its SQLite handles.
     multiprocessing.set_start_method("spawn", force=True)
-    for thread in threads:
-        thread.start()
+    companion = threading.Thread(target=accompany)
+    companion.start()
     try:
         server.serve(target_loader=partial(_web_app, settings, factory), wrap_loader=False)
     finally:
         stopping.set()
-        for thread in threads:
-            thread.join()
+        companion.join()
 
 
 def _keep_worker(settings: Settings, factory: AppFactory, stopping: threading.Event) -> None:
@@ -78,14 +80,12 @@ def _keep_worker(settings: Settings, factory: AppFactory, stopping: threading.Ev
         worker.join()
 
 
-def _await_port(settings: Settings, when_up: Callable[[], None], stopping: threading.Event) -> None:
+def _await_port(settings: Settings, stopping: threading.Event) -> bool:
     while not stopping.wait(0.05):
-        try:
+        with suppress(OSError):
             socket.create_connection((settings.local_host, settings.port), timeout=1).close()
-        except OSError:
-            continue
-        when_up()
-        return
+            return True
+    return False
 
 
 def _web_app(settings: Settings, factory: AppFactory) -> Flask:

@@ -51,19 +51,29 @@ def demo(port: int, host: str) -> None:
     """Try Tagtrace on a sample course. Nothing is kept."""
     from tagtrace.cli import processes
     from tagtrace.demo import seed, site
+    from tagtrace.jobs import tasks
 
     with tempfile.TemporaryDirectory(prefix="tagtrace-demo-", ignore_cleanup_errors=True) as folder:
         with plain_errors():
             settings = Settings.from_environment(host, port)
         settings = replace(settings, data=Path(folder), database_url="")
         with opened(settings):
-            seed.seed(settings.public_url)
+            notebook = seed.seed(settings.public_url)
             learner, curator = (
                 settings.public_url + site.sign_in_path(name)
                 for name in (seed.LEARNER, seed.CURATOR)
             )
 
+        def fit() -> None:
+            with opened(settings):
+                tasks.fit(notebook.id, notebook.version)
+
+        # Here and now, while the web server starts: the worker would be seconds later.
+        fitting = threading.Thread(target=fit, daemon=True)
+        fitting.start()
+
         def announce() -> None:
+            fitting.join()
             click.echo("The sample course is ready. Open it as a learner part-way through:\n")
             click.echo(f"    {learner}\n\nor as its curator:\n\n    {curator}\n")
             _say_how_to_reach(settings)

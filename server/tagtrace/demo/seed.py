@@ -9,8 +9,7 @@ from uuid import uuid4
 from tagtrace.content.paragraphs import capture_html
 from tagtrace.content.text import count_words
 from tagtrace.db.engine import write_transaction
-from tagtrace.db.models import Question, Visibility, now
-from tagtrace.jobs import tasks
+from tagtrace.db.models import Notebook, Question, Visibility, now
 from tagtrace.services import accounts, annotations, answers, notebooks, pages, questions, reading
 from tagtrace.services.access import Actor
 from tagtrace.services.inputs import (
@@ -42,7 +41,7 @@ _PROGRESS: list[tuple[float, list[bool]]] = [
 _WORDS_A_SECOND = 4
 
 
-def seed(public_url: str) -> None:
+def seed(public_url: str) -> Notebook:
     saved = {
         file.name: pages.from_capture(
             f"{public_url}/sample/{file.name}", capture_html(file.read_bytes())
@@ -71,7 +70,7 @@ def seed(public_url: str) -> None:
                 response = next(c for c in question.choices if (c == question.answer) == right)
                 given = AnswerInput(question_id=question.id, response=response)
                 answers.put(learner, str(uuid4()), given)
-    tasks.fit(notebook.id, notebook.version)
+    return notebook
 
 
 def _entries(name: str) -> list[dict[str, Any]]:
