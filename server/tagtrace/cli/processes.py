@@ -1,8 +1,6 @@
 """Running the web server and the worker, each in a child process."""
 
-import gc
 import multiprocessing
-import os
 import socket
 import threading
 from collections.abc import Callable
@@ -10,16 +8,13 @@ from contextlib import suppress
 from functools import partial
 
 import click
-from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from tagtrace.cli import children
 from tagtrace.db.engine import POOL_SIZE
-from tagtrace.jobs.worker import run_worker
 from tagtrace.settings import Settings
-
-AppFactory = Callable[[Settings], Flask]
 
 
 def free_address(settings: Settings) -> str:
@@ -38,8 +33,8 @@ def free_address(settings: Settings) -> str:
         ) from error
 
 
-def run(settings: Settings, factory: AppFactory, when_up: Callable[[], None]) -> None:
-    """Serve until interrupted. ``when_up`` is called once the port answers."""
+def run(settings: Settings, factory: str, when_up: Callable[[], None]) -> None:
+    """Serve ``module:function`` until interrupted, calling ``when_up`` once the port answers."""
     server = Granian(
         "tagtrace",
         address=free_address(settings),
@@ -63,16 +58,16 @@ def run(settings: Settings, factory: AppFactory, when_up: Callable[[], None]) ->
     companion = threading.Thread(target=accompany)
     companion.start()
     try:
-        server.serve(target_loader=partial(_web_app, settings, factory), wrap_loader=False)
+        server.serve(target_loader=partial(children.web_app, settings, factory), wrap_loader=False)
     finally:
         stopping.set()
         companion.join()
 
 
-def _keep_worker(settings: Settings, factory: AppFactory, stopping: threading.Event) -> None:
+def _keep_worker(settings: Settings, factory: str, stopping: threading.Event) -> None:
     """Start the worker, and again whenever it dies. Its tasks are safe to kill."""
     while not stopping.is_set():
-        worker = multiprocessing.Process(target=_work, args=(settings, factory))
+        worker = multiprocessing.Process(target=children.work, args=(settings, factory))
         worker.start()
         while not stopping.wait(1) and worker.is_alive():
             pass
@@ -86,29 +81,3 @@ def _await_port(settings: Settings, stopping: threading.Event) -> bool:
             socket.create_connection((settings.local_host, settings.port), timeout=1).close()
             return True
     return False
-
-
-def _web_app(settings: Settings, factory: AppFactory) -> Flask:
-    _end_with_parent()
-    app = factory(settings)
-    # Otherwise each full garbage collection walks every imported library, in mid-request.
-    gc.freeze()
-    return app
-
-
-def _work(settings: Settings, factory: AppFactory) -> None:
-    _end_with_parent()
-    # Ctrl+C reaches every process, and this one may still be loading its libraries.
-    with suppress(KeyboardInterrupt):
-        run_worker(factory(settings).extensions["queue"])
-
-
-def _end_with_parent() -> None:
-    """A child that outlived a killed parent would keep the port, or go on writing."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

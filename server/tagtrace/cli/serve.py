@@ -24,7 +24,6 @@ _host_option = click.option(
 @_host_option
 def serve(port: int, host: str) -> None:
     """Run the web server and its background worker."""
-    from tagtrace.app import create_app
     from tagtrace.cli import processes
     from tagtrace.services import accounts
 
@@ -41,7 +40,7 @@ def serve(port: int, host: str) -> None:
         _say_how_to_reach(settings)
         click.echo("Press Ctrl+C to stop.")
 
-    processes.run(settings, create_app, announce)
+    processes.run(settings, "tagtrace.app:create_app", announce)
 
 
 @click.command()
@@ -73,7 +72,8 @@ def demo(port: int, host: str) -> None:
         fitting.start()
 
         def announce() -> None:
-            fitting.join()
+            # A first run that must compile its libraries shows the topics when they come.
+            fitting.join(timeout=2.5)
             click.echo("The sample course is ready. Open it as a learner part-way through:\n")
             click.echo(f"    {learner}\n\nor as its curator:\n\n    {curator}\n")
             _say_how_to_reach(settings)
@@ -82,7 +82,7 @@ def demo(port: int, host: str) -> None:
                 # With some browsers this returns only when they are closed.
                 threading.Thread(target=webbrowser.open, args=(learner,), daemon=True).start()
 
-        processes.run(settings, site.create_demo_app, announce)
+        processes.run(settings, "tagtrace.demo.site:create_demo_app", announce)
 
 
 def _has_display() -> bool:
