@@ -7,7 +7,6 @@ from pathlib import Path
 
 import requests
 
-from tests.support import eventually
 from tests.support.server import LiveServer
 
 ROOT = Path(__file__).parents[1]
@@ -23,8 +22,7 @@ def test_the_wheel_runs_the_demo_and_hands_out_the_extension(tmp_path):
     (installed / "tagtrace/extension/mark.txt").touch()
 
     with LiveServer(tmp_path, "demo", PYTHONPATH=str(installed)) as demo:
-        link = re.findall(r"http://\S+", demo.output)[0]
-        eventually(lambda: requests.get(link).text.count("data-topic") == 5)
+        assert requests.get(re.findall(r"http://\S+", demo.output)[0]).text.count("data-topic") == 5
         for path in ("/static/site.css", "/sample/course.css"):
             assert requests.get(demo.url + path).status_code == 200
         served = zipfile.ZipFile(

@@ -53,12 +53,13 @@ def test_the_printed_link_uses_the_public_address(tmp_path):
         assert requests.get(f"{server.url}/sample/course.css").status_code == 404
 
 
-def test_the_demo_shows_its_course_and_leaves_real_data_alone(tmp_path):
+def test_the_demo_is_ready_when_it_says_so_and_leaves_real_data_alone(tmp_path):
     with LiveServer(tmp_path, "demo", TMPDIR=str(tmp_path)) as demo:
         assert f"ssh -N -L {demo.port}:127.0.0.1:{demo.port}" in demo.output
         learner, curator = re.findall(r"http://\S+", demo.output)
-        assert "sample content" in requests.get(learner).text
-        eventually(lambda: requests.get(learner).text.count("data-topic=") == 5)
+        mastery = requests.get(learner).text
+        assert "sample content" in mastery
+        assert mastery.count("data-topic=") == 5
         notebook = requests.get(curator).text
         assert "15 pages · 30 annotations · 40 questions" in notebook
         assert "<main>" in requests.get(re.search(r'http://\S+/sample/[^"]+', notebook)[0]).text

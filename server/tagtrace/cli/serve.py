@@ -72,8 +72,7 @@ def demo(port: int, host: str) -> None:
         fitting.start()
 
         def announce() -> None:
-            # A first run that must compile its libraries shows the topics when they come.
-            fitting.join(timeout=2.5)
+            fitting.join()
             click.echo("The sample course is ready. Open it as a learner part-way through:\n")
             click.echo(f"    {learner}\n\nor as its curator:\n\n    {curator}\n")
             _say_how_to_reach(settings)
