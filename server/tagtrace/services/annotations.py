@@ -33,14 +33,15 @@ def put(actor: Actor, uuid: str, wanted: AnnotationInput) -> Annotation:
     annotation = _find(actor, uuid)
     content = wanted.model_dump_json(exclude={"base_revision", "capture"})
     digest = hashlib.blake2b(content.encode(), digest_size=8).hexdigest()
+    is_repeat = annotation and not annotation.deleted and digest == annotation.digests[-1]
     if annotation is None:
         annotation = Annotation(uuid=uuid, revision=0, digests=[], deleted=True)
         annotation.author = accounts.user_of(actor)
-    elif annotation.deleted or digest != annotation.digests[-1]:
+    elif not is_repeat:
         _check_current(annotation, wanted.base_revision, digest)
 
     page = pages.find_or_create(notebook, wanted.url)
-    if annotation.deleted or digest != annotation.digests[-1]:
+    if not is_repeat:
         _write(notebook, page, annotation, wanted, digest)
     capture = None if wanted.private or page.state is PageState.captured else wanted.capture
     if capture and capture.paragraphs:
@@ -67,8 +68,7 @@ def delete_page(actor: Actor, notebook_id: int, page_id: int) -> None:
     for annotation in list(db.session.scalars(select(Annotation).filter_by(page_id=page.id))):
         _bury(annotation)
     db.session.flush()
-    changes.record(notebook, page)
-    due.new_model(notebook, text_changed=True)
+    _text_changed(notebook, page)
     db.session.delete(page)
 
 
