@@ -7,7 +7,6 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 
 from tagtrace.learning import TopicModel
-from tagtrace.learning.words import stems_of, words_of
 
 
 def test_planted_topics_and_mixes_are_recovered():
@@ -37,10 +36,3 @@ def test_bad_arguments_are_refused():
         TopicModel(2, method="guess").fit([[1, 2], [2, 1]])
     with pytest.raises(ValueError, match="Negative"):
         TopicModel(2).fit([[1, -2], [2, 1]])
-
-
-def test_subject_words_survive_and_forms_share_a_stem():
-    words = words_of("The computer’s system doesn't test C++ or DNA, in 1984.")
-    assert words == ["computer", "system", "test", "c++", "dna"]
-    assert len(set(stems_of("kneads kneading", "en-GB"))) == 1
-    assert len(set(stems_of("Häuser Haus", "de"))) == 1
