@@ -86,7 +86,7 @@ def stop_words(code: str) -> frozenset[str]:
 def likeliest_language(words: Set[str], declared: str) -> str:
     """The code of the language of some lower-case words: ``declared``, unless it clearly is not."""
     own = len(words & _own_stop_words(declared))
-    if own >= _SURE_SHARE * len(words):
+    if own >= _SURE_SHARE * len(words) or len(words) < _LEAST_WORDS:
         return declared
     users = _languages_by_stop_word()
     votes = Counter(code for word in users.keys() & words for code in users[word])

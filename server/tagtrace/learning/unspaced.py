@@ -1,6 +1,7 @@
 """Character n-grams for the scripts that put no spaces between words."""
 
 import re
+from collections.abc import Callable, Iterator
 from functools import cache
 from operator import add
 
@@ -14,6 +15,10 @@ SOUTHEAST_ASIAN = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u
 UNSPACED = HAN + HIRAGANA + KATAKANA + SOUTHEAST_ASIAN
 
 _SCRIPT_RUN = re.compile(f"([{HAN}]+)([{HIRAGANA}]?)|([{KATAKANA}]{{2,}})|([{SOUTHEAST_ASIAN}]+)")
+_ONE_SCRIPT = re.compile(
+    f"([{HAN}]+)(?=([{HIRAGANA}]?))|[{HIRAGANA}]+|[{KATAKANA}]+|[{SOUTHEAST_ASIAN}]+"
+)
+_WEAK_LINK = 0.08
 #: Characters that are nearly always grammar in Chinese, though not in Japanese.
 _CHINESE_PARTICLES = frozenset(
     "的了是在和与與或也都而我你您他她它们們这這那把被就很吗嗎呢吧之其此该該些个個将將从從但及"
@@ -43,6 +48,33 @@ def ngrams_of(run: str, japanese: bool) -> list[str]:
         elif ending in _JAPANESE_PARTICLES and han not in stop_words("ja" if japanese else "zh"):
             ngrams.append(han)
     return ngrams
+
+
+def segment(
+    run: str, japanese: bool, uses: Callable[[str], int]
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Guess at a run's words, and give each with its n-grams."""
+    for match in _ONE_SCRIPT.finditer(run):
+        han, ending = match.groups()
+        if han and len(han) > 1:
+            yield from _han_words(han, japanese, uses)
+        else:
+            yield match[0], tuple(ngrams_of(match[0] + (ending or ""), japanese))
+
+
+def _han_words(
+    han: str, japanese: bool, uses: Callable[[str], int]
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """A pair that straddles two words is rarer than the pairs beside it."""
+    pairs = list(map(add, han, han[1:]))
+    kept = set(_japanese_pairs(han) if japanese else _chinese_pairs(han))
+    links = [0, *(uses(pair) if pair in kept else 0 for pair in pairs), 0, 0]
+    start = 0
+    for end in range(1, len(han) + 1):
+        weaker, stronger = sorted((links[end - 1], links[end + 1]))
+        if links[end] < weaker or links[end] <= _WEAK_LINK * stronger:
+            yield han[start:end], tuple(pairs[start : end - 1])
+            start = end
 
 
 def _japanese_pairs(han: str) -> list[str]:

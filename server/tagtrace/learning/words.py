@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
 from tagtrace.learning.languages import fold, language_code, likeliest_language, stop_words
-from tagtrace.learning.unspaced import HIRAGANA, UNSPACED, ngrams_of
+from tagtrace.learning.unspaced import HAN, HIRAGANA, UNSPACED, ngrams_of, segment
 
 _SNOWBALL = {
     "ar": "arabic",
@@ -41,13 +41,14 @@ _MARKS = "\xad\u200c\u200d\u2060" + "".join(
 )
 # An apostrophe ends a word, so "l'eau" and "Freud's" each leave one. Only "n't" stays attached.
 _TOKEN = re.compile(
-    rf"[CcGg]\+\+|[A-Gcf]#(?!{_LETTER})|\.NET(?!{_LETTER})"
+    rf"([CcGg]\+\+|[A-Gcf]#(?!{_LETTER})|\.NET(?!{_LETTER})"
     rf"|{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+(?:(?<=[nN])['’][tT]\b)?"
     # Normalising a long run of marks takes quadratic time.
-    rf"|[{UNSPACED}]{{1,200}}"
+    rf"|[{UNSPACED}]{{1,200}})"
 )
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_HAN = re.compile(f"[{HAN}]")
 _HIRAGANA = re.compile(f"[{HIRAGANA}]")
 #: Like ``readLine``, but not ``JavaScript``, ``iPhone`` or ``mRNA``, which are names.
 _IDENTIFIER = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")
@@ -57,6 +58,9 @@ _KOREAN_ENDINGS = re.compile(
     "(?<=..)(?:[하되](?:[는고여어며면기지게도다려].*)?|[합됩입]니.|[했됐였].+|[한할된될]다?|이다|이며"
     "|들?(?:에서|에게|으로|부터|까지|보다|처럼|[이가와과에로])?[은는을를의도만]?)$|(?<=.)[은는을를]$"
 )
+
+#: What parts a word from the one before, the word as typed, and its stems. Grammar has none.
+Word = tuple[str, str, tuple[str, ...]]
 
 
 def stems_of(text: str, language: str) -> list[str]:
@@ -72,6 +76,21 @@ def stems_of(text: str, language: str) -> list[str]:
         for token in tokens
         for stem in (ngrams_of(token, japanese) if _UNSPACED.match(token) else stems_of_word(token))
     ]
+
+
+def words_of(text: str, language: str, uses: Callable[[str], int]) -> tuple[str, list[Word]]:
+    """A text's language, and all its words. ``uses`` counts an n-gram in the whole notebook."""
+    pieces = _TOKEN.split(_ADDRESS.sub("/", text))
+    code = _language(text, pieces[1::2], language)
+    stems_of_word = _word_stemmer(code)
+    words: list[Word] = []
+    for gap, token in zip(pieces[::2], pieces[1::2], strict=False):
+        if token.isascii() or not _UNSPACED.match(token):
+            words.append((gap, token, stems_of_word(token)))
+        else:
+            for at, (word, ngrams) in enumerate(segment(token, code == "ja", uses)):
+                words.append(("" if at else gap, word, ngrams))
+    return code, words
 
 
 def page_language(paragraphs: Sequence[str], declared: str) -> str:
@@ -116,9 +135,13 @@ def _tokens(text: str) -> list[str]:
 
 
 def _language(text: str, tokens: list[str], declared: str) -> str:
-    if not text.isascii() and _HIRAGANA.search(text):
-        return "ja"
-    return likeliest_language(set(map(str.lower, tokens)), language_code(declared))
+    code = language_code(declared)
+    if not text.isascii():
+        if _HIRAGANA.search(text):
+            return "ja"
+        if code not in ("ja", "ko") and len(_HAN.findall(text)) > len(tokens):
+            return "zh"
+    return likeliest_language(set(map(str.lower, tokens)), code)
 
 
 @cache
