@@ -111,20 +111,6 @@ def count_stems(texts: Sequence[list[str]], vocabulary: Sequence[str]) -> csr_ar
     return csr_array(counter.transform(texts))
 
 
-def commonest_spellings(texts: Sequence[str], languages: Sequence[str]) -> dict[str, str]:
-    """For each stem, the word that it most often stands for. Many stems are not words."""
-    uses = Counter(
-        (word.lower(), language)
-        for text, language in zip(texts, languages, strict=True)
-        for word in _tokens(text)
-    )
-    return {
-        stems[0]: word
-        for (word, language), _ in reversed(uses.most_common())
-        if len(stems := stems_of(word, language)) == 1
-    }
-
-
 def _tokens(text: str) -> list[str]:
     # Where every word is in capitals, they do not mark an acronym.
     if text.isupper() and " " in text:
