@@ -51,6 +51,16 @@ class Workload:
             (url, text) for url, page in pages.items() for text in page.paragraphs if len(text) > 80
         ]
 
+    def add_page(self) -> None:
+        texts = [f"{text} Again." for _, text in self._random.sample(self._passages, 20)]
+        page = {"url": f"https://more.example/{uuid4()}", "paragraphs": texts}
+        self._user.post("/notebooks/1/pages", page).raise_for_status()
+        self._user.wait_for_topics(1)
+
+    def find_afresh(self) -> None:
+        self._user.post("/notebooks/1/topics", {}).raise_for_status()
+        self._user.wait_for_topics(1)
+
     def annotate(self) -> requests.Response:
         url, text = self._random.choice(self._passages)
         body = {"notebook_id": 1, "url": url, "paragraph": text, "selector": {"exact": text[9:60]}}
@@ -93,18 +103,21 @@ def measure(server: LiveServer, options: argparse.Namespace) -> None:
     report("topics ready, after that", lambda: user.wait_for_topics(1))
 
     workload = Workload(user, pages)
+    report("one more page, until its topics are ready", workload.add_page, 5)
+    report("topics found afresh, until ready", workload.find_afresh, 5)
     report("POST a question", workload.ask, QUESTIONS)
     report("questions placed, after that", lambda: user.wait_for_topics(1))
     report("PUT an annotation", workload.annotate, options.annotations)
     report("POST the reading of a whole page", workload.read, len(pages))
     report("PUT an answer", workload.answer, options.answers)
+    user.wait_for_topics(1)
     by_filter = [f"/annotations?{q}" for q in ("", "tag=the", "q=water", f"url={min(pages)}")]
-    names = ("changes", "page-topics", "mastery", "quiz", "next")
+    names = ("changes", "topics", "page-topics", "mastery", "quiz", "next")
     of_notebook = [f"/notebooks/1/{name}" for name in names]
     for path in ["/notebooks", *by_filter, *of_notebook]:
         report(f"GET {path[:28]}", partial(user.get, path), REPEATS)
     browser = signed_in(server)
-    tabs = ("", "/pages", "/pages/2", "/read", "/questions", "/mastery")
+    tabs = ("", "/pages", "/pages/2", "/read", "/questions", "/topics", "/mastery")
     for path in ["/", *(f"/notebooks/1{tab}" for tab in tabs)]:
         report(f"page {path}", partial(browser.get, server.url + path), REPEATS)
 

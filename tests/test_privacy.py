@@ -9,11 +9,14 @@ from tests.support.instance import PAGES
 
 SECRET = "zebracorn"
 QUESTION = {"prompt": "Which?", "choices": ["a", "b"], "answer": "a"}
-OWNER_ONLY = re.compile(r"GET .*/(questions|share)$|POST (?!.*/(follow|unfollow|answers/.*)$)")
+OWNER_ONLY = re.compile(
+    r"GET .*/(questions|share)$|PATCH |POST (?!.*/(follow|unfollow|answers/.*)$)"
+)
 
 
 def routes_of(instance, notebook, annotation):
     values = {"notebook_id": notebook, "page_id": 1, "question_id": 1, "uuid": annotation}
+    values["topic_id"] = 1
     for rule in instance.app.url_map.iter_rules():
         if "notebook_id" in rule.arguments:
             for method in rule.methods - {"HEAD", "OPTIONS"}:
@@ -75,7 +78,7 @@ def test_a_follower_reads_but_cannot_change_or_see_keys(instance, curator, learn
 
 def test_every_api_route_needs_a_token(instance, curator):
     browser = curator.browser()
-    values = {"notebook_id": curator.notebook(), "page_id": 1, "uuid": uuid4()}
+    values = {"notebook_id": curator.notebook(), "page_id": 1, "topic_id": 1, "uuid": uuid4()}
     rules = [rule for rule in instance.app.url_map.iter_rules() if rule.rule.startswith("/api/")]
     assert len(rules) >= 15
     for rule in (rule for rule in rules if rule.endpoint != "api_connections.connect"):

@@ -4,21 +4,11 @@ from uuid import uuid4
 import pytest
 
 from tagtrace.demo.seed import COURSE
-from tests.support.instance import PAGES, SUBJECT_WORDS, address
+from tests.support.instance import PAGES, SUBJECT_WORDS, address, by_topic, topic_about
 
 NAMES = list(PAGES)
 COFFEE = NAMES[6:9]
 TWENTY_WORDS = " ".join(f"word{letter}" for letter in "abcdefghijklmnopqrst")
-
-
-def topic_about(user, notebook, word):
-    topics = user.get(f"/notebooks/{notebook}/topics")["topics"]
-    (found,) = [topic["id"] for topic in topics if word in topic["words"][:5]]
-    return found
-
-
-def by_topic(user, notebook, figure):
-    return {topic["id"]: topic[figure] for topic in user.mastery(notebook)["topics"]}
 
 
 def questions_on(curator, notebook, topic):
@@ -31,49 +21,6 @@ def one_paragraph(curator, shared):
     page = {"url": "https://example.org/a", "paragraphs": [TWENTY_WORDS]}
     curator.post(f"/notebooks/{shared}/pages", page)
     return shared
-
-
-def test_the_sample_course_has_its_five_topics_in_order(learner, course):
-    listed = [topic["id"] for topic in learner.get(f"/notebooks/{course}/topics")["topics"]]
-    assert listed == [topic_about(learner, course, word) for word in SUBJECT_WORDS]
-
-
-def test_status_follows_the_model(instance, curator, shared):
-    def status():
-        return curator.get(f"/notebooks/{shared}/topics")["status"]
-
-    assert status() == "empty"
-    curator.add_pages(shared, NAMES[:1])
-    assert status() == "fitting"
-    instance.work()
-    assert status() == "ready"
-    curator.add_pages(shared, NAMES[:1])
-    assert status() == "ready"
-
-
-@pytest.mark.parametrize(
-    ("pages", "status"),
-    [
-        ([["the and of", "1 2 3 !"]], "empty"),
-        ([["Yeast"]], "ready"),
-        ([["Yeast raises dough."]] * 9, "ready"),
-        ([["Yeast raises dough."], ["of the"], ["酵母使面团发起来。"]], "ready"),
-        ([[text for page in PAGES.values() for text in page.paragraphs]], "ready"),
-    ],
-)
-def test_odd_notebooks_get_a_result(instance, curator, shared, pages, status):
-    for number, paragraphs in enumerate(pages):
-        page = {"url": address(number), "paragraphs": paragraphs}
-        curator.post(f"/notebooks/{shared}/pages", page)
-    question = {"prompt": "Is it?", "choices": ["a", "b"], "answer": "a"}
-    question = curator.post(f"/notebooks/{shared}/questions", question)
-    instance.work()
-    curator.visit(address(0), {pages[0][0]: 60})
-    curator.answer(question)
-    mastery = curator.mastery(shared)
-    assert (mastery["status"], bool(mastery["topics"])) == (status, status == "ready")
-    assert all(0 <= t["low"] <= t["mastery"] <= t["high"] <= 1 for t in mastery["topics"])
-    assert curator.get(f"/notebooks/{shared}/quiz")["id"] == question["id"]
 
 
 def test_reading_one_subject_moves_that_topic(learner, course):
@@ -241,28 +188,15 @@ def test_a_wrong_answer_after_reading_is_worse_than_one_before(instance, curator
 
 
 def test_a_question_newer_than_the_model_counts_and_leaves_the_topics(instance, curator, course):
-    topics = curator.get(f"/notebooks/{course}/topics")["topics"]
+    topics = curator.get(f"/notebooks/{course}/topics")
     question = {"prompt": "What does a burr grinder grind?", "choices": ["coffee", "ice"]}
     question = curator.post(f"/notebooks/{course}/questions", question | {"answer": "coffee"})
     before = by_topic(curator, course, "mastery")
     curator.answer(question)
     assert all(v > before[k] for k, v in by_topic(curator, course, "mastery").items())
     instance.work()
-    assert curator.get(f"/notebooks/{course}/topics") == {"status": "ready", "topics": topics}
+    assert curator.get(f"/notebooks/{course}/topics") == topics
     assert len(questions_on(curator, course, topic_about(curator, course, "coffee"))) == 9
-
-
-def test_a_refit_keeps_topic_ids_and_progress(instance, curator, learner, shared):
-    curator.add_pages(shared, NAMES[1:])
-    instance.work()
-    ids = [topic_about(learner, shared, word) for word in SUBJECT_WORDS]
-    learner.read(COFFEE[0])
-    before = by_topic(learner, shared, "mastery")
-    curator.add_pages(shared, NAMES[:1])
-    assert by_topic(learner, shared, "mastery") == before
-    instance.work()
-    assert [topic_about(learner, shared, word) for word in SUBJECT_WORDS] == ids
-    assert by_topic(learner, shared, "mastery") == pytest.approx(before, abs=0.02)
 
 
 def test_the_quiz_hides_the_key_and_asks_everything_before_it_repeats(curator, learner, course):

@@ -33,9 +33,12 @@ def test_a_released_database_opens_whole(tmp_path, dump):
         tables = old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
         before = {}
         for (table,) in set(tables) - {("alembic_version",)}:
-            rows = old.execute(f"SELECT * FROM {table}")
+            rows = old.execute(f"SELECT * FROM {table} LIMIT 0")
             columns = ", ".join(f'"{column[0]}"' for column in rows.description)
-            before[f"SELECT {columns} FROM {table}"] = rows.fetchall()
+            query = f"SELECT {columns} FROM {table}"
+            # The one change that is meant: every model falls due.
+            due = query.replace('"version", "text_version"', "version + 1, version + 1")
+            before[query] = old.execute(due).fetchall()
 
     with closing(Instance(Settings(tmp_path))) as instance:
         with closing(sqlite3.connect(tmp_path / "tagtrace.db")) as new:
@@ -46,6 +49,25 @@ def test_a_released_database_opens_whole(tmp_path, dump):
         assert learner.mastery(1)["words_read"] == 17
         retry = {"paragraph": mark["paragraph"], "selector": mark["selector"], "tags": ["moon"]}
         curator.annotate(1, mark["id"], note="First", status=409, **retry)
+
+
+@pytest.mark.parametrize("dump", RELEASED, ids=lambda dump: dump.stem)
+def test_a_released_model_serves_until_a_refit_continues_its_topics(tmp_path, dump):
+    with closing(sqlite3.connect(tmp_path / "tagtrace.db")) as old:
+        old.executescript(dump.read_text())
+    with closing(Instance(Settings(tmp_path))) as instance:
+        learner = User(instance, "learner", instance.token("learner"))
+        before = learner.mastery(1)
+        assert before["status"] == "fitting"
+        assert before["topics"][0]["label"] in learner.browser().page("/notebooks/1/topics").text
+        instance.queue.sweep()
+        instance.work()
+        after = learner.mastery(1)
+    assert after["status"] == "ready"
+    for old, new in zip(before["topics"], after["topics"], strict=True):
+        assert (new["id"], new["colour"]) == (old["id"], old["colour"])
+        assert new["mastery"] == pytest.approx(old["mastery"], abs=0.01)
+        assert new["label"] != old["label"]
 
 
 def test_a_page_stored_under_a_roundabout_address_is_still_found(tmp_path):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tagtrace.learning.arrays import shares
-from tagtrace.learning.labels import Passage, describe_topics
+from tagtrace.learning.naming.labels import Passage, describe_topics
 from tagtrace.learning.words import count_stems, stems_of
 
 MEMORY = (

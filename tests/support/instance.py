@@ -28,6 +28,16 @@ def address(name):
     return f"https://course.example/{name}"
 
 
+def topic_about(user, notebook, word):
+    topics = user.get(f"/notebooks/{notebook}/topics")["topics"]
+    (found,) = [topic["id"] for topic in topics if word in topic["words"][:5]]
+    return found
+
+
+def by_topic(user, notebook, figure):
+    return {topic["id"]: topic[figure] for topic in user.mastery(notebook)["topics"]}
+
+
 class Instance:
     def __init__(self, settings):
         self.settings = settings

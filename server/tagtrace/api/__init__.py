@@ -3,7 +3,7 @@
 from apiflask import APIBlueprint, HTTPError
 
 # Importing these modules adds their routes to the common blueprint.
-from tagtrace.api import annotations, common, connections, learning, notebooks  # noqa: F401
+from tagtrace.api import annotations, common, connections, learning, notebooks, topics  # noqa: F401
 
 PREFIX = "/api/v1"
 

@@ -1,13 +1,11 @@
-"""Reading, topics, practice and mastery."""
-
-from typing import Annotated
+"""Reading, practice and mastery."""
 
 from flask import Response
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from tagtrace.api.common import Query, Reply, Slice, caller, routes
 from tagtrace.jobs.queue import transaction
-from tagtrace.services import access, answers, mastery, reading, suggestions, topics
+from tagtrace.services import answers, mastery, reading, suggestions, topics
 from tagtrace.services.errors import NotFoundError
 from tagtrace.services.inputs import AnswerInput, ReadingInput, client_id
 from tagtrace.services.mastery import TopicMastery
@@ -18,23 +16,6 @@ _VISITS_A_TRANSACTION = 20
 
 class ReadingReply(Reply):
     kept: int = Field(description="How many of the visits bear on a notebook of the caller's.")
-
-
-class TopicReply(Reply):
-    id: Annotated[str, BeforeValidator(str)]
-    label: str
-    words: list[str]
-
-
-class TopicsReply(Reply):
-    status: topics.Status
-    topics: list[TopicReply]
-
-
-class PageTopicsReply(Reply):
-    pages: dict[str, dict[str, float]] = Field(
-        description="Page id to topic id to the share of the page's words, from a tenth up."
-    )
 
 
 class QuizReply(Reply):
@@ -76,20 +57,6 @@ def record_reading(body: ReadingInput) -> ReadingReply:
         with transaction():
             kept += reading.record(caller(), body.visits[start : start + _VISITS_A_TRANSACTION])
     return ReadingReply(kept=kept)
-
-
-@routes.get("/notebooks/<int:notebook_id>/topics")
-@routes.output(TopicsReply)
-def list_topics(notebook_id: int) -> dict[str, object]:
-    notebook = access.visible_notebook(caller(), notebook_id)
-    return {"status": topics.status(notebook), "topics": topics.list_topics(notebook.id)}
-
-
-@routes.get("/notebooks/<int:notebook_id>/page-topics")
-@routes.output(PageTopicsReply)
-def list_page_topics(notebook_id: int) -> PageTopicsReply:
-    """Every page's main topics at once, so that asking does not say which page is open."""
-    return PageTopicsReply(pages=topics.of_pages(caller(), notebook_id))
 
 
 @routes.get("/notebooks/<int:notebook_id>/quiz")

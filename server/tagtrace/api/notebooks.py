@@ -191,7 +191,7 @@ def list_questions(notebook_id: int, query: SliceQuery) -> dict[str, object]:
     items = [QuestionReply.model_validate(question) for question in found.items]
     if model := topics.model_of(notebook_id):
         weights, _ = model.place_questions([item.id for item in items])
-        topic_ids = [str(topic.id) for topic in model.topics]
-        for item, row in zip(items, weights.tolist(), strict=True):
-            item.topics = dict(zip(topic_ids, row, strict=True))
+        shown = model.shown
+        for item, row in zip(items, model.shares_of_shown(weights).tolist(), strict=True):
+            item.topics = {str(topic.id): row[k] for k, topic in shown}
     return {"items": items, "next": found.next}

@@ -1,4 +1,4 @@
-"""The tables. Facts are stored here; ``FittedModel`` and topic labels alone are derived."""
+"""The tables. Facts are stored here; ``FittedModel`` and a topic's words alone are derived."""
 
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -15,6 +15,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
@@ -151,10 +152,16 @@ class Notebook(Base):
     generate_questions: Mapped[bool]
     #: The number of the latest ``Change``.
     change: Mapped[Counter]
-    #: Rises when the text or the questions change. The model is due while its own is lower.
+    #: Rises when anything that the model reads changes. It is due while its own is lower.
     version: Mapped[Counter]
     #: The ``version`` at which the text last changed.
     text_version: Mapped[Counter]
+    #: The ``version`` at which the owner last asked for the topics to be found afresh.
+    afresh_version: Mapped[Counter] = mapped_column(server_default="0")
+    #: How many topics the owner wants. None leaves it to Tagtrace.
+    topic_count: Mapped[int | None]
+    #: Rises when the owner renames or hides a topic, which needs no new model.
+    topic_edits: Mapped[Counter] = mapped_column(server_default="0")
     created_at: Mapped[Created]
 
     owner: Mapped[User] = relationship(lazy="joined", innerjoin=True)
@@ -333,8 +340,19 @@ class Topic(Base):
     notebook_id: Mapped[NotebookId] = mapped_column(index=True)
     #: Its column in the fitted model's arrays.
     position: Mapped[int]
-    label: Mapped[str]
+    automatic_label: Mapped[str] = mapped_column("label")
     words: Mapped[list[str]]
+    #: What the curator calls it, if anything.
+    name: Mapped[str] = mapped_column(default="", server_default="")
+    hidden: Mapped[bool] = mapped_column(default=False, server_default=false())
+    #: A number that no other topic of the notebook has.
+    colour: Mapped[int] = mapped_column(server_default="0")
+    #: It is in no model now. The row stays for the curator's choices, in case the topic returns.
+    ended: Mapped[bool] = mapped_column(default=False, server_default=false())
+
+    @property
+    def label(self) -> str:
+        return self.name or self.automatic_label
 
 
 class FittedModel(Base):
@@ -348,3 +366,5 @@ class FittedModel(Base):
     placement: Mapped[bytes] = mapped_column(deferred=True)
     #: The topics' word distributions, which only the worker reads.
     topic_words: Mapped[bytes] = mapped_column(deferred=True)
+    #: The fields of a ``PerplexityCurve``, if the notebook is large enough for one.
+    curve: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))

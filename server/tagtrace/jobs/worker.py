@@ -1,7 +1,5 @@
 """The worker's loop."""
 
-import importlib
-
 from tagtrace.jobs.queue import Queue
 
 _FETCH_THREADS = 4
@@ -10,7 +8,10 @@ _POLLING = {"initial_delay": 0.05, "max_delay": 0.5}
 
 def run_worker(queue: Queue) -> None:
     """Run tasks until the process is told to stop."""
-    importlib.import_module("tagtrace.services.fitting")  # Now, so that the first fit is quick.
     queue.sweep()
     queue.fetches.create_consumer(workers=_FETCH_THREADS, **_POLLING).start()
+    # Now, so that the first fit is quick.
+    from tagtrace.services import fitting
+
+    fitting.warm_up()
     queue.fits.create_consumer(workers=1, **_POLLING).run()

@@ -1,41 +1,42 @@
-"""From a notebook's paragraphs to its topics, and to the place of its text among them."""
+"""Learning a notebook's topics, afresh or as the continuation of its last ones."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from tagtrace.learning.arrays import Arrays, Floats, Ints, shares
+from tagtrace.learning.lda.curve import perplexity_curve
+from tagtrace.learning.lda.inference import infer_mixes
+from tagtrace.learning.lda.merging import merge_topics
+from tagtrace.learning.lda.topic_model import TopicModel
+from tagtrace.learning.notebook_text import ALPHA, NotebookText
 from tagtrace.learning.placement import Placement
-from tagtrace.learning.question_weights import weigh_questions
-from tagtrace.learning.topic_model import TopicModel, infer_mixes
-from tagtrace.learning.words import commonest_spellings, count_stems, stems_of
 
-MAX_TOPICS = 15
-MAX_VOCABULARY = 20_000
-_ALPHA = 0.1
-#: A page with more stems than this is cut into several documents.
-_DOCUMENT_STEMS = 3000
-_MIN_DOCUMENT_STEMS = 150
-_MIN_DOCUMENTS = 8
-#: How many stems' worth of its page's mix a paragraph starts from.
-_PAGE_WEIGHT = 10.0
-_RELEVANCE = 0.6
-_SAME_TOPIC = 0.4
-
-
-class SavedParagraph(NamedTuple):
-    id: int
-    page_id: int
-    language: str
-    text: str
-    words: int
+#: Ten times the estimator's default. With less, a small notebook's topics fight over common words.
+_BETA = 0.1
+#: A learner can use no more, however large the notebook.
+_MOST_AUTOMATIC = 15
+#: How far a notebook that grows page by page may stray from the automatic number.
+_SLACK = 1
+#: How far above it a shrinking one may stay, so that removing a page seldom merges topics.
+_SURPLUS = 3
+#: A new document starts a topic if its cosine with every topic is lower, and it has enough stems.
+_NEW_SUBJECT = 0.3
+_SEED_LENGTH = 150
+#: While topics are too few, any new document starts one, unless it is this close to a topic.
+_COPY = 0.9
+#: Once this share of the text has come or gone, the last topics are of another notebook.
+_UPHEAVAL = 0.3
+_SAME_TOPIC = 0.55
+#: A topic ends unless, in some document, it has this share of the weight of the main one.
+_HOME = 0.3
+_CURVE_TOPICS = (1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 32, 40)
+_CURVE_DOCUMENTS = range(10, 250)
 
 
 @dataclass(frozen=True)
@@ -44,104 +45,115 @@ class TopicWords(Arrays):
     #: Topics x vocabulary. A row sums to 1.
     distributions: Floats
 
+    def over(self, vocabulary: list[str]) -> Floats:
+        """The distributions over other words. A new word is equally unlikely in every topic."""
+        here: Ints
+        there: Ints
+        _, here, there = np.intersect1d(self.vocabulary, vocabulary, return_indices=True)
+        distributions = np.full((len(self.distributions), len(vocabulary)), 1e-9)
+        distributions[:, there] = self.distributions[:, here]
+        return distributions
 
-class NotebookText:
-    """A notebook's paragraphs, page by page in reading order."""
-
-    def __init__(self, paragraphs: Sequence[SavedParagraph]) -> None:
-        self._paragraphs = paragraphs
-        self._stems = [stems_of(paragraph.text, paragraph.language) for paragraph in paragraphs]
-        self._pages = np.array([paragraph.page_id for paragraph in paragraphs], dtype=np.int64)
-
-    def fit(self) -> TopicWords | None:
-        """Learn the topics. None means that the text has no usable words."""
-        uses = Counter(stem for stems in self._stems for stem in stems)
-        # A word used once links no two passages, but a very small notebook has few others.
-        least = 2 if uses.total() >= 10 * _MIN_DOCUMENT_STEMS else 1
-        vocabulary = sorted(stem for stem, n in uses.most_common(MAX_VOCABULARY) if n >= least)
-        if not vocabulary:
-            return None
-        counts = self._documents @ count_stems(self._stems, vocabulary)
-        documents = int((counts.sum(axis=1) > 0).sum())
-        n_topics = min(round(1.4 * np.sqrt(documents)), MAX_TOPICS, len(vocabulary))
-        model = TopicModel(n_topics, alpha=_ALPHA, random_state=0).fit(counts)
-        # Repeated pages can leave a topic with no words of its own.
-        used = (model.components_ - model.beta).sum(axis=1) >= 0.5
-        # List the topics in the order in which the notebook comes to them.
-        order = np.argsort(shares(model.transform(counts).T[used]) @ np.arange(counts.shape[0]))
-        return TopicWords(np.array(vocabulary), shares(model.components_[used][order]))
-
-    def place(self, topics: TopicWords, questions: dict[int, str]) -> Placement:
-        """Place the paragraphs, and the questions given as id: prompt and right answer."""
-        vocabulary = topics.vocabulary.tolist()
-        counts = count_stems(self._stems, vocabulary)
-        document_mixes = infer_mixes(self._documents @ counts, topics.distributions, _ALPHA)
-        # A heading or a short paragraph says too little by itself.
-        priors = _PAGE_WEIGHT * (self._documents.T @ document_mixes)
-        mixes = infer_mixes(counts, topics.distributions, priors)
-
-        ids = np.array([paragraph.id for paragraph in self._paragraphs])
-        words = np.array([paragraph.words for paragraph in self._paragraphs])
-        by_id = np.argsort(ids)
-        language = Counter(paragraph.language for paragraph in self._paragraphs).most_common()[0][0]
-        asked = [stems_of(questions[key], language) for key in sorted(questions)]
-        weights, sources = np.empty((0, mixes.shape[1])), np.empty(0, dtype=np.int64)
-        if asked:
-            own_mixes = infer_mixes(count_stems(asked, vocabulary), topics.distributions, _ALPHA)
-            weights, sources = weigh_questions(
-                asked,
-                own_mixes,
-                [self._stems[row] for row in by_id],
-                self._pages[by_id],
-                mixes[by_id],
-            )
-        question_ids = np.array(sorted(questions), dtype=np.int64)
-        return Placement(
-            ids[by_id],
-            self._pages[by_id],
-            words[by_id],
-            mixes[by_id],
-            question_ids,
-            weights,
-            sources,
-        )
-
-    def top_words(self, topics: TopicWords, count: int = 10) -> list[list[str]]:
-        """Each topic's words as the pages spell them: frequent in it, and rare in the others."""
-        spellings = commonest_spellings(
-            [paragraph.text for paragraph in self._paragraphs],
-            [paragraph.language for paragraph in self._paragraphs],
-        )
-        overall = topics.distributions.mean(axis=0)
-        relevance = np.log(topics.distributions) - (1 - _RELEVANCE) * np.log(overall)
-        best = np.argsort(-relevance, axis=1, kind="stable")[:, :count]
-        return [
-            [spellings.get(stem, stem) for stem in stems]
-            for stems in topics.vocabulary[best].tolist()
-        ]
-
-    @cached_property
-    def _documents(self) -> csr_array:
-        """Documents x paragraphs. A document is a page, or a part of a long or lonely one."""
-        lengths = np.array([len(stems) for stems in self._stems])
-        size = _DOCUMENT_STEMS
-        if len(set(self._pages)) < _MIN_DOCUMENTS:
-            size = np.clip(lengths.sum() // _MIN_DOCUMENTS, _MIN_DOCUMENT_STEMS, size)
-        owners: list[int] = []
-        for page in np.split(lengths, np.flatnonzero(np.diff(self._pages)) + 1):
-            total = max(page.sum(), 1)
-            parts = max(round(total / size), 1)
-            part = np.minimum((np.cumsum(page) - page) * parts // total, parts - 1)
-            owners.extend(part + (owners[-1] + 1 if owners else 0))
-        return csr_array((np.ones(len(owners)), (owners, np.arange(len(owners)))))
+    def continued_by(self, later: "TopicWords") -> dict[int, int]:
+        """For each of the ``later`` topics that continues one of these, that one's row."""
+        # The lengths are over all words, so a topic that has lost its own resembles no other.
+        lengths = (np.linalg.norm(both.distributions, axis=1) for both in (later, self))
+        cosines = later.distributions @ self.over(later.vocabulary.tolist()).T / np.outer(*lengths)
+        is_same = cosines >= _SAME_TOPIC
+        pairs = zip(*linear_sum_assignment(cosines * is_same, maximize=True), strict=True)
+        return {int(now): int(before) for now, before in pairs if is_same[now, before]}
 
 
-def match_topics(old: TopicWords, new: TopicWords) -> dict[int, int]:
-    """For each new topic that continues an old one, the old one's position."""
-    in_old: Ints
-    in_new: Ints
-    _, in_old, in_new = np.intersect1d(old.vocabulary, new.vocabulary, return_indices=True)
-    # The Bhattacharyya coefficient: 1 for equal distributions, 0 for no word in common.
-    overlap = np.sqrt(new.distributions[:, in_new]) @ np.sqrt(old.distributions[:, in_old]).T
-    pairs = zip(*linear_sum_assignment(overlap, maximize=True), strict=True)
-    return {int(now): int(before) for now, before in pairs if overlap[now, before] >= _SAME_TOPIC}
+def learn_topics(text: NotebookText, wanted: int | None) -> Floats:
+    """Topics x ``text.vocabulary``: ``wanted`` of them if the text allows, or a fitting number."""
+    documents = text.documents
+    topics = _fit(documents, _count(documents, wanted))
+    # In the order in which the notebook comes to them.
+    homes = shares(infer_mixes(documents, topics, ALPHA).T)
+    return topics[np.argsort(homes @ np.arange(documents.shape[0]))]
+
+
+def continue_topics(
+    text: NotebookText, wanted: int | None, last: Floats, placed: Placement
+) -> Floats:
+    """Refit from the ``last`` topics, so that the text that they had ``placed`` stays in them.
+
+    A topic is never split, which would move learners' mastery. New ones grow from new text.
+    """
+    documents = text.documents
+    last, fitting = _with_homes(documents, last), _count(documents, wanted)
+    least, most = fitting - _SLACK, min(fitting + _SLACK, _MOST_AUTOMATIC)
+    if wanted:
+        least = most = fitting
+    is_new = text.share_of_documents(~np.isin(text.ids, placed.paragraph_ids)) > 0.5
+    seeds = _seeds(documents, is_new, last, needed=least - len(last), room=most - len(last))
+    start = merge_topics(
+        _fold_in(documents, np.vstack([last, *seeds])), wanted or fitting + _SURPLUS
+    )
+    return _fit(documents, len(start), start)
+
+
+def is_upheaval(text: NotebookText, last: Placement) -> bool:
+    kept = text.words[np.isin(text.ids, last.paragraph_ids)].sum()
+    return bool(kept < (1 - _UPHEAVAL) * max(text.words.sum(), last.paragraph_words.sum()))
+
+
+def notebook_curve(text: NotebookText) -> dict[str, Any] | None:
+    """The perplexity curve of a sample of the documents. None if they are too few."""
+    documents = text.documents[:: 1 + text.documents.shape[0] // _CURVE_DOCUMENTS.stop]
+    if documents.shape[0] not in _CURVE_DOCUMENTS:
+        return None
+    sizes = [size for size in _CURVE_TOPICS if size <= 0.75 * documents.shape[0]]
+    try:
+        return perplexity_curve(_model(), documents, sizes)._asdict()
+    except ValueError:
+        # The held-out documents share no word with the rest.
+        return None
+
+
+def _count(documents: csr_array, wanted: int | None) -> int:
+    automatic = min(round(1.4 * np.sqrt(documents.shape[0])), _MOST_AUTOMATIC)
+    return int(min(wanted or automatic, *documents.shape))
+
+
+def _model() -> TopicModel:
+    return TopicModel(alpha=ALPHA, beta=_BETA, random_state=0)
+
+
+def _fit(documents: csr_array, n_topics: int, start: Floats | None = None) -> Floats:
+    model = _model().set_params(n_topics=n_topics, init=start).fit(documents)
+    return _with_homes(documents, shares(model.components_))
+
+
+def _with_homes(documents: csr_array, topics: Floats) -> Floats:
+    """Drop a topic whose pages are gone, or that has no room. It would live on stray words."""
+    mixes = infer_mixes(documents, topics, ALPHA)
+    return np.asarray(topics[(mixes >= _HOME * mixes.max(axis=1, keepdims=True)).any(axis=0)])
+
+
+def _seeds(
+    documents: csr_array, is_new: NDArray[np.bool_], last: Floats, *, needed: int, room: int
+) -> list[Floats]:
+    """The word distributions of the new documents that are least like any topic."""
+    lengths = documents.sum(axis=1)
+    new = documents[np.flatnonzero(is_new & (lengths >= min(_SEED_LENGTH, np.median(lengths))))]
+    if not new.shape[0]:
+        return []
+    tf_idf = TfidfTransformer().fit(documents)
+    weighted = tf_idf.transform(new)
+    likeness = (weighted @ tf_idf.transform(last).T).toarray().max(axis=1)
+    seeds: list[Floats] = []
+    while len(seeds) < room and likeness.min() < (_COPY if len(seeds) < needed else _NEW_SUBJECT):
+        row = [likeness.argmin()]
+        seeds.append(shares(new[row].toarray()[0] + 1e-9))
+        likeness = np.maximum(likeness, (weighted @ weighted[row].T).toarray()[:, 0])
+    return seeds
+
+
+def _fold_in(documents: csr_array, topics: Floats) -> Floats:
+    """Topics x words counts, with each word of a document shared out by its mix of ``topics``."""
+    mixes = infer_mixes(documents, topics, ALPHA)
+    rows, words = documents.tocoo().coords
+    scaled = documents.copy()
+    scaled.data /= np.einsum("ek,ek->e", mixes[rows], topics.T[words])
+    return np.asarray(topics * (scaled.T @ mixes).T)

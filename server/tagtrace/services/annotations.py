@@ -16,6 +16,8 @@ from tagtrace.services.errors import NotFoundError, RefusalError
 from tagtrace.services.inputs import AnnotationInput, name_key
 
 _DIGESTS_KEPT = 20
+#: A notebook's id, a page's, a paragraph and its tags.
+_Tagging = tuple[int, int | None, str | None, tuple[str, ...]]
 
 
 class StaleError(RefusalError):
@@ -121,6 +123,7 @@ def _write(
 ) -> None:
     old_page = None if annotation.deleted else db.session.get_one(Page, annotation.page_id)
     shown_before = (old_page, annotation.paragraph, annotation.private)
+    tagging_before = _tagging(annotation)
     if old_page and annotation.notebook_id != notebook.id:
         changes.record(db.session.get_one(Notebook, annotation.notebook_id), annotation)
 
@@ -137,6 +140,7 @@ def _write(
     _revise(notebook, annotation, digest)
     db.session.add(annotation)
     db.session.flush()
+    _relabel(tagging_before, _tagging(annotation))
 
     if page.private and not wanted.private:
         if notebook.invitation and page.state is PageState.captured:
@@ -145,16 +149,31 @@ def _write(
             page.state = PageState.unfetched
         pages.reveal(notebook, page, wanted.url, wanted.title)
     if wanted.title and not page.title and page.private == wanted.private:
-        page.title = wanted.title
+        pages.retitle(notebook, page, wanted.title)
         changes.record(notebook, page)
     if old_page and shown_before != (page, wanted.paragraph, wanted.private):
         _after_withdrawal(old_page)
     quoting = not wanted.private and page.state is not PageState.captured
-    if quoting and paragraphs.append(page, _quoted(wanted.paragraph)):
+    if quoting and paragraphs.append(page, paragraphs.quoted(wanted.paragraph)):
         _text_changed(notebook, page)
 
 
+def _tagging(annotation: Annotation) -> _Tagging | None:
+    """What the annotation tells the labels of its notebook's topics."""
+    if annotation.private or not annotation.tags:
+        return None
+    names = tuple(tag.name for tag in annotation.tags)
+    return annotation.notebook_id, annotation.page_id, annotation.paragraph, names
+
+
+def _relabel(before: _Tagging | None, after: _Tagging | None) -> None:
+    if before != after:
+        for notebook_id in {tagging[0] for tagging in (before, after) if tagging}:
+            due.new_model(db.session.get_one(Notebook, notebook_id), text_changed=False)
+
+
 def _bury(annotation: Annotation) -> None:
+    _relabel(_tagging(annotation), None)
     annotation.tags = []
     annotation.page_id = annotation.paragraph = annotation.selector = None
     annotation.url = annotation.title = annotation.note = ""
@@ -178,19 +197,15 @@ def _after_withdrawal(page: Page) -> None:
     # With nobody to hide it from, deleting a last mark must not cost the progress on its page.
     harmless = not left and not notebook.invitation and page.state is PageState.captured
     if shown and not page.added:
-        page.url, page.title = shown[0].url, shown[0].title
+        page.url = shown[0].url
+        pages.retitle(notebook, page, shown[0].title)
         changes.record(notebook, page)
     elif not (page.added or page.private or harmless):
         page.private = True
         _text_changed(notebook, page)
-    quoted = dict.fromkeys(text for row in shown for text in _quoted(row.paragraph))
+    quoted = dict.fromkeys(text for row in shown for text in paragraphs.quoted(row.paragraph))
     if page.state is not PageState.captured and paragraphs.replace(page, list(quoted)):
         _text_changed(notebook, page)
-
-
-def _quoted(paragraph: str | None) -> list[str]:
-    """A selection across paragraphs keeps them all, with a blank line between."""
-    return [text for text in (paragraph or "").split("\n\n") if text.strip()]
 
 
 def _text_changed(notebook: Notebook, page: Page) -> None:

@@ -1,23 +1,48 @@
 """Fitting a notebook's model, in three steps so that no transaction spans the fit.
 
-This module imports scikit-learn and NLTK, which the web process never needs.
+This module imports scikit-learn, numba and NLTK, which the web process never needs.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
 
+import numpy as np
 from sqlalchemy import select
 
+from tagtrace.content.text import fingerprint
 from tagtrace.db.engine import db
-from tagtrace.db.models import FittedModel, Notebook, Page, Paragraph, Topic
+from tagtrace.db.models import Annotation, FittedModel, Notebook, Page, Paragraph, Tag, Topic
+from tagtrace.learning.arrays import Floats
+from tagtrace.learning.naming.labels import Description, Passage, describe_topics
+from tagtrace.learning.notebook_text import NotebookText, NoWordsError, SavedParagraph
 from tagtrace.learning.notebook_topics import (
-    NotebookText,
-    SavedParagraph,
     TopicWords,
-    match_topics,
+    continue_topics,
+    is_upheaval,
+    learn_topics,
+    notebook_curve,
 )
-from tagtrace.services import access, questions, topics
+from tagtrace.learning.placement import Placement
+from tagtrace.services import access, paragraphs, questions, topics
 
-_LABEL_WORDS = 3
+#: A new topic is the return of an ended one if it has this share of its words.
+_RETURNING = 0.5
+
+
+class Tagging(NamedTuple):
+    page_id: int
+    paragraph: str | None
+    tag: str
+
+
+@dataclass(frozen=True)
+class LastModel:
+    topics: TopicWords
+    placement: Placement
+    labels: list[str]
+    curve: dict[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -25,56 +50,102 @@ class Snapshot:
     notebook_id: int
     version: int
     paragraphs: list[SavedParagraph]
+    titles: dict[int, str]
+    taggings: list[Tagging]
     questions: dict[int, str]
-    old_version: int
-    old_topics: TopicWords | None
+    topic_count: int | None
+    last_version: int
+    last: LastModel | None
     text_changed: bool
+    afresh: bool
 
 
 @dataclass(frozen=True)
 class Fit:
     topic_words: bytes
     placement: bytes
-    #: For each topic, its words and the position of the old topic that it continues.
-    topics: list[tuple[list[str], int | None]]
+    curve: dict[str, Any] | None
+    descriptions: list[Description]
+    #: For each topic that continues one of the last model, that one's position.
+    continued: dict[int, int]
+
+
+def warm_up() -> None:
+    """Load the compiled loops. The first time on a machine, that compiles them."""
+    text = NotebookText([SavedParagraph(0, 0, "en", "text", "warm", 1)])
+    learn_topics(text, None)
 
 
 def snapshot(notebook_id: int) -> Snapshot | None:
-    """What the fit needs. None if the model is up to date."""
+    """What the fit needs: only what every follower may see. None if the model is up to date."""
     notebook = db.session.get(Notebook, notebook_id)
-    old = db.session.get(FittedModel, notebook_id)
-    old_version = old.version if old else 0
-    if notebook is None or old_version >= notebook.version:
+    fitted = db.session.get(FittedModel, notebook_id)
+    last_version = fitted.version if fitted else 0
+    if notebook is None or last_version >= notebook.version:
         return None
+    pages = select(Page.id, Page.title).where(Page.notebook_id == notebook_id, ~Page.private)
+    columns = (Page.language, Paragraph.kind, Paragraph.text, Paragraph.words)
     text = (
-        select(Paragraph.id, Paragraph.page_id, Page.language, Paragraph.text, Paragraph.words)
+        select(Paragraph.id, Paragraph.page_id, *columns)
         .join(Page)
         .where(Page.notebook_id == notebook_id, access.is_notebook_text())
         .order_by(Page.id, Paragraph.position)
     )
+    tags = (
+        select(Page.id, Annotation.paragraph, Tag.name)
+        .select_from(Annotation)
+        .join(Page)
+        .join(Tag)
+        .where(Annotation.notebook_id == notebook_id, ~Annotation.private)
+        .order_by(Annotation.id, Tag.position)
+    )
+    last = None
+    if fitted and fitted.topic_words:
+        last = LastModel(
+            TopicWords.from_bytes(fitted.topic_words),
+            Placement.from_bytes(fitted.placement),
+            [topic.automatic_label for topic in topics.list_topics(notebook_id)],
+            fitted.curve,
+        )
     asked = db.session.scalars(questions.in_use(notebook_id))
     return Snapshot(
         notebook_id,
         notebook.version,
         [SavedParagraph(*row) for row in db.session.execute(text)],
+        {page.id: page.title for page in db.session.execute(pages)},
+        [Tagging(*row) for row in db.session.execute(tags)],
         {question.id: f"{question.prompt} {question.answer}" for question in asked},
-        old_version,
-        TopicWords.from_bytes(old.topic_words) if old and old.topic_words else None,
-        text_changed=notebook.text_version > old_version,
+        notebook.topic_count,
+        last_version,
+        last,
+        text_changed=notebook.text_version > last_version,
+        afresh=notebook.afresh_version > last_version,
     )
 
 
 def fit(source: Snapshot) -> Fit:
-    """New questions alone leave the topics as they were."""
-    text = NotebookText(source.paragraphs)
-    learned = text.fit() if source.text_changed else source.old_topics
-    if learned is None:
-        return Fit(b"", b"", [])
-    continued = match_topics(source.old_topics, learned) if source.old_topics else {}
+    """New questions, tags or titles alone leave the topics as they were."""
+    try:
+        text = NotebookText(source.paragraphs, source.topic_count)
+    except NoWordsError:
+        return Fit(b"", b"", None, [], {})
+    last, wanted = source.last, source.topic_count
+    if last is None or source.afresh or is_upheaval(text, last.placement):
+        learned = learn_topics(text, wanted)
+    else:
+        learned = last.topics.over(text.vocabulary)
+        if source.text_changed:
+            learned = continue_topics(text, wanted, learned, last.placement)
+    words = TopicWords(np.array(text.vocabulary), learned)
+    continued = last.topics.continued_by(words) if last else {}
+    labels = {now: last.labels[before] for now, before in continued.items()} if last else {}
+    mixes = text.mixes(learned)
     return Fit(
-        learned.to_bytes(),
-        text.place(learned, source.questions).to_bytes(),
-        [(words, continued.get(k)) for k, words in enumerate(text.top_words(learned))],
+        words.to_bytes(),
+        text.place(learned, mixes, source.questions).to_bytes(),
+        last.curve if last and not source.text_changed else notebook_curve(text),
+        _describe(source, text, learned, mixes, [labels.get(k) for k in range(len(learned))]),
+        continued,
     )
 
 
@@ -82,21 +153,67 @@ def install(source: Snapshot, fitted: Fit) -> None:
     """Swap the model in, unless the notebook is gone or another fit came first."""
     notebook_id = source.notebook_id
     gone = db.session.get(Notebook, notebook_id) is None
-    if gone or topics.fitted_version(notebook_id) != source.old_version:
+    if gone or topics.fitted_version(notebook_id) != source.last_version:
         return
-    old: dict[int | None, Topic] = dict(enumerate(topics.list_topics(notebook_id)))
-    for position, (words, continues) in enumerate(fitted.topics):
-        topic = old.pop(continues, None) or Topic(notebook_id=notebook_id)
-        topic.position, topic.words = position, words
-        topic.label = ", ".join(words[:_LABEL_WORDS])
+    last = topics.list_topics(notebook_id)
+    now = {position: last[before] for position, before in fitted.continued.items()}
+    stored = db.session.scalars(select(Topic).filter_by(notebook_id=notebook_id).order_by(Topic.id))
+    ended = []
+    for topic in [topic for topic in stored if topic not in now.values()]:
+        if topic.name or topic.hidden:
+            topic.ended = True
+            ended.append(topic)
+        else:
+            db.session.delete(topic)
+    taken = {topic.colour for topic in [*now.values(), *ended]}
+    colours = (colour for colour in count() if colour not in taken)
+    for position, (label, words) in enumerate(fitted.descriptions):
+        topic = (
+            now.get(position)
+            or _take_returning(ended, words)
+            or Topic(notebook_id=notebook_id, colour=next(colours))
+        )
+        topic.position, topic.automatic_label, topic.words = position, label, words
+        topic.ended = False
         db.session.add(topic)
-    for ended in old.values():
-        db.session.delete(ended)
     db.session.merge(
         FittedModel(
             notebook_id=notebook_id,
             version=source.version,
             topic_words=fitted.topic_words,
             placement=fitted.placement,
+            curve=fitted.curve,
         )
+    )
+
+
+def _take_returning(ended: list[Topic], words: list[str]) -> Topic | None:
+    for topic in ended:
+        if len(set(topic.words) & set(words)) >= _RETURNING * max(len(topic.words), 1):
+            ended.remove(topic)
+            return topic
+    return None
+
+
+def _describe(
+    source: Snapshot, text: NotebookText, learned: Floats, mixes: Floats, labels: list[str | None]
+) -> list[Description]:
+    on_pages: defaultdict[int, list[str]] = defaultdict(list)
+    on_paragraphs: defaultdict[int, defaultdict[str, list[str]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for page_id, paragraph, tag in source.taggings:
+        if not paragraph:
+            on_pages[page_id].append(tag)
+        for quoted in paragraphs.quoted(paragraph):
+            on_paragraphs[page_id][fingerprint(quoted)].append(tag)
+
+    def passage(saved: SavedParagraph) -> Passage:
+        tagged = on_paragraphs.get(saved.page_id)
+        tags = tuple(tagged.get(fingerprint(saved.text), ())) if tagged else ()
+        return Passage(saved.page_id, saved.language, saved.kind, saved.text, tags)
+
+    passages = list(map(passage, text.paragraphs))
+    return describe_topics(
+        text.vocabulary, learned, passages, text.stems, mixes, source.titles, on_pages, labels
     )

@@ -32,6 +32,7 @@ MAX_TITLE = 1000
 MAX_TEXT = 100_000
 MAX_PARAGRAPHS = 20_000
 MAX_CHOICES = 10
+MAX_TOPICS = 50
 MIN_PASSWORD = 8
 
 
@@ -221,6 +222,19 @@ class QuestionInput(Input):
         if answer not in info.data.get("choices", [answer]):
             raise _problem("The answer should be the text of one of the choices")
         return answer
+
+
+class TopicInput(Input):
+    name: Annotated[str, Field(max_length=100), Storable, OneLine] | None = Field(
+        None, description="Left as it is if absent. An empty name restores the automatic label."
+    )
+    hidden: bool | None = Field(None, description="Left as it is if absent.")
+
+
+class TopicCountInput(Input):
+    count: Annotated[int, Field(ge=1, le=MAX_TOPICS), Numeric] | None = Field(
+        None, description="Chosen automatically if absent."
+    )
 
 
 class AnswerInput(Input):

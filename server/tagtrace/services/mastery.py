@@ -9,7 +9,7 @@ from sqlalchemy import Select, select
 
 from tagtrace.db.engine import db
 from tagtrace.db.models import Answer, Notebook, Page, Paragraph, Question, Reading
-from tagtrace.learning.arrays import Floats, rows_of, shares
+from tagtrace.learning.arrays import Floats, rows_of
 from tagtrace.learning.mastery import Answers, Mastery, Questions, estimate_mastery
 from tagtrace.learning.reading import ReadingHistory, credit
 from tagtrace.services import access, accounts, questions, topics
@@ -21,6 +21,7 @@ from tagtrace.services.topics import NotebookModel, Status
 class TopicMastery:
     id: str
     label: str
+    colour: int
     #: The topic's share of the notebook's words.
     size: float
     proportion: float
@@ -62,13 +63,15 @@ class Standing:
             return []
         asked, first = np.unique(self.record.questions, return_index=True)
         main_topics = estimate.bank.weights[asked].argmax(axis=1)
-        sizes = shares(estimate.model.placement.topic_sizes)
+        sizes = estimate.model.shares_of_shown(estimate.model.placement.topic_sizes)
+        proportions = estimate.model.shares_of_shown(estimate.reading.proportions)
         return [
             TopicMastery(
                 id=str(topic.id),
                 label=topic.label,
+                colour=topic.colour,
                 size=float(sizes[k]),
-                proportion=float(estimate.reading.proportions[k]),
+                proportion=float(proportions[k]),
                 coverage=float(estimate.reading.coverage[k]),
                 mastery=float(estimate.mastery.mean[k]),
                 low=float(estimate.mastery.low[k]),
@@ -76,8 +79,7 @@ class Standing:
                 answered=int((main_topics == k).sum()),
                 right=int(self.record.correct[first][main_topics == k].sum()),
             )
-            # By id, so that a refit does not shuffle the topics on the screen.
-            for k, topic in sorted(enumerate(estimate.model.topics), key=lambda pair: pair[1].id)
+            for k, topic in estimate.model.shown
         ]
 
 
@@ -118,7 +120,8 @@ def version(actor: Actor, notebook_id: int) -> str:
 
 def _version(actor: Actor, notebook: Notebook, status: Status) -> str:
     record = accounts.user_of(actor).record_version
-    return f"{actor.id}-{record}-{notebook.version}-{topics.fitted_version(notebook.id)}-{status}"
+    model = f"{notebook.version}-{topics.fitted_version(notebook.id)}-{notebook.topic_edits}"
+    return f"{actor.id}-{record}-{model}-{status}"
 
 
 def _answers(actor: Actor, notebook: Notebook) -> Floats:

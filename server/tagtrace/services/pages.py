@@ -23,7 +23,7 @@ def add(actor: Actor, notebook_id: int, wanted: PageInput, *, fetch: bool = True
     page = find_or_create(notebook, wanted.url)
     page.added = True
     reveal(notebook, page, wanted.url, wanted.title)
-    page.title = wanted.title or page.title
+    retitle(notebook, page, wanted.title or page.title)
     _set_alias(page, wanted.alias)
     if wanted.paragraphs:
         store_capture(notebook, page, wanted)
@@ -104,6 +104,14 @@ def reveal(notebook: Notebook, page: Page, url: str, title: str) -> None:
         changes.record(notebook, page)
         if page.state is PageState.captured:
             due.new_model(notebook, text_changed=True)
+
+
+def retitle(notebook: Notebook, page: Page, title: str) -> None:
+    if title != page.title:
+        page.title = title
+        # Topics take their labels from titles too.
+        if not page.private:
+            due.new_model(notebook, text_changed=False)
 
 
 def store_capture(notebook: Notebook, page: Page, capture: CaptureInput) -> None:

@@ -28,6 +28,11 @@ def in_order(page: Page) -> list[Paragraph]:
     return list(db.session.scalars(query.order_by(Paragraph.position)))
 
 
+def quoted(paragraph: str | None) -> list[str]:
+    """An annotation's paragraphs. A selection across several keeps a blank line between them."""
+    return [text for text in (paragraph or "").split("\n\n") if text.strip()]
+
+
 def set_kinds(page: Page, kinds: Sequence[ParagraphKind]) -> None:
     positions: defaultdict[ParagraphKind, list[int]] = defaultdict(list)
     for position, kind in enumerate(kinds):

@@ -47,10 +47,11 @@ def next_pages(actor: Actor, standing: Standing) -> list[ReadNext]:
     unread = ~np.isin(page_ids, _read_pages(standing))
 
     reasons = {}
-    for k in np.argsort(estimate.mastery.mean.round(2), kind="stable"):
+    known = estimate.mastery.mean.round(2)
+    for k, topic in sorted(estimate.model.shown, key=lambda shown: known[shown[0]]):
         for page_id in page_ids[unread & (topic_words.argmax(axis=1) == k)][:1]:
-            label, coverage = estimate.model.topics[k].label, estimate.reading.coverage[k]
-            reasons[int(page_id)] = f"On “{label}”, of which you have read {coverage:.0%}"
+            coverage = estimate.reading.coverage[k]
+            reasons[int(page_id)] = f"On “{topic.label}”, of which you have read {coverage:.0%}"
     found = db.session.scalars(access.pages(actor).where(Page.id.in_(reasons)))
     by_id = {page.id: page for page in found}
     return [

@@ -6,7 +6,17 @@ from flask import Blueprint, Flask, render_template
 
 from tagtrace.content.urls import is_web_address
 from tagtrace.services.tokens import SESSION_LIFETIME
-from tagtrace.web import accounts, extension, mastery, notebooks, pages, questions, reader, sharing
+from tagtrace.web import (
+    accounts,
+    extension,
+    mastery,
+    notebooks,
+    pages,
+    questions,
+    reader,
+    sharing,
+    topics,
+)
 from tagtrace.web.common import csrf, limiter, login_manager, public_id, signed_in_actor
 
 
@@ -24,7 +34,8 @@ def install(app: Flask, without_cookies: Iterable[Blueprint]) -> None:
     csrf.init_app(app)
     for blueprint in without_cookies:
         csrf.exempt(blueprint)
-    for module in (accounts, extension, mastery, notebooks, pages, questions, reader, sharing):
+    modules = (accounts, extension, mastery, notebooks, pages, questions, reader, sharing, topics)
+    for module in modules:
         app.register_blueprint(module.routes)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(

@@ -103,7 +103,7 @@ def _preview(notebook: Notebook, invitation: str, error: InvalidError | None = N
         notebook=notebook,
         studied=notebooks.is_studied(actor(), notebook),
         counts=notebooks.counts(guest, notebook),
-        topics=topics.list_topics(notebook.id),
+        topics=topics.in_order(topics.list_topics(notebook.id), hidden=False),
         cloud=search.tag_cloud(guest, notebook.id, limit=30),
         groups=by_page(sample.items),
         pages=pages.list_pages(guest, notebook.id, None, 8),

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tagtrace.learning.arrays import Floats
-from tagtrace.learning.concordance import Passage
-from tagtrace.learning.phrases import AND, MAX_LENGTH
-from tagtrace.learning.terms import Term, Terms
+from tagtrace.learning.naming.concordance import Passage
+from tagtrace.learning.naming.phrases import AND, MAX_LENGTH
+from tagtrace.learning.naming.terms import Term, Terms
 
 __all__ = ["Description", "Passage", "describe_topics"]
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tagtrace.learning.arrays import Floats, shares
-from tagtrace.learning.concordance import Concordance, Passage
 from tagtrace.learning.languages import fold, language_code, stop_words
-from tagtrace.learning.phrases import MAX_LENGTH
+from tagtrace.learning.naming.concordance import Concordance, Passage
+from tagtrace.learning.naming.phrases import MAX_LENGTH
 
 #: Words that say what to do with a passage, or what sort of passage it is.
 _HOUSEKEEPING = frozenset(

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tagtrace.learning.arrays import Floats, shares
-from tagtrace.learning.concordance import Concordance, Passage
 from tagtrace.learning.languages import fold, stop_words
-from tagtrace.learning.phrases import (
+from tagtrace.learning.naming.concordance import Concordance, Passage
+from tagtrace.learning.naming.phrases import (
     PhraseBook,
     Sighting,
     commonest,
@@ -19,7 +19,7 @@ from tagtrace.learning.phrases import (
     subjects_of,
     word_count,
 )
-from tagtrace.learning.tags import score_tags
+from tagtrace.learning.naming.tags import score_tags
 from tagtrace.learning.words import stems_of
 
 #: About this many passages are read for their phrases, because reading them all would be slow.

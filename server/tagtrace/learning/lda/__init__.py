@@ -1,0 +1,1 @@
+"""Latent Dirichlet allocation on a matrix of counts. Nothing here knows of pages or words."""

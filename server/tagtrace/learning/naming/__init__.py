@@ -1,0 +1,1 @@
+"""Labels for topics, from the words and phrases of the notebook itself."""
