@@ -1,11 +1,11 @@
 /** Keeps one document's marks and reading log in step with the local copy and with the page. */
 
 import { urlKey } from "../anchoring/url.js";
+import { capturePage } from "./capture.js";
 import { ChangeWatcher } from "./changes.js";
 import { Controls } from "./controls.js";
 import { Marks } from "./marks.js";
 import { PageText } from "./page-text.js";
-import { capturePage } from "./paragraphs.js";
 import { ReadingLog } from "./reading.js";
 
 /** @import { PageView } from "../records.js" */

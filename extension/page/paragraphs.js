@@ -7,8 +7,6 @@
 
 import { FORMULA, formulaText } from "./maths.js";
 
-/** @import { Capture } from "../records.js" */
-
 /** @param {string} list */
 const names = (list) => new Set(list.split(/\s+/));
 
@@ -23,9 +21,9 @@ const EDITABLE = `[contenteditable]:not([contenteditable=false i]), [role=textbo
   [role=searchbox], [role=combobox], .CodeMirror, .ace_editor, .monaco-editor`;
 const LINE_NUMBERS = ".linenos, .lineno, .lnt";
 const LEFT_OUT = `[hidden], [aria-hidden=true], ${EDITABLE}, ${LINE_NUMBERS}`;
-const FURNITURE_ROLES = names("banner complementary contentinfo dialog navigation search");
+/** The text of a link to a heading's own address, which most sites show only under the pointer. */
+export const PERMALINK_SIGNS = names("¶ § # 🔗 \uf0c1");
 const LINE_DISPLAYS = names("block flex flow-root grid list-item table table-row");
-const MAX_LINK_SHARE = 0.7;
 const VISIBLY = { visibilityProperty: true };
 
 /** @typedef {"text" | "heading" | "item" | "code" | "quote"} Kind */
@@ -39,56 +37,30 @@ const KINDS = new Map([
 for (const name of names("h1 h2 h3 h4 h5 h6")) KINDS.set(name, "heading");
 
 /** What a node inherits from the elements around it. */
-const OUTERMOST = {
-  inArticle: false,
-  inMain: false,
-  furniture: false,
-  link: false,
-  kind: /** @type {Kind} */ ("text"),
-};
+const OUTERMOST = { link: false, kind: /** @type {Kind} */ ("text") };
 /** @typedef {typeof OUTERMOST} Place */
-
-/** Besides those with a role or a kind, the only elements inside which the place differs. */
-const PLACES = names("a article aside footer header main nav");
 
 /**
  * @typedef {object} Paragraph
  * @property {string} text
  * @property {Kind} kind
- * @property {boolean} main
+ * @property {string} linked The part of its source that is in links.
  * @property {(Text | Element)[]} nodes Those that hold more than white space. An element is a
  *   whole formula.
  * @property {string[]} sources What each node said when it was read.
  */
 
 /**
- * Every paragraph, in order. Those of the main text have `main` set.
+ * Every paragraph, in order.
  *
  * @param {Document | Element} root
  * @returns {Paragraph[]}
  */
 export function readParagraphs(root) {
   const runs = new Reader(root instanceof Document ? root.documentElement : root).runs;
-  const main = new Set(mainText(runs));
-  return runs.map((run) => {
-    const { text, nodes, sources, place } = run;
-    return { text, kind: place.kind, main: main.has(run), nodes, sources };
+  return runs.map(({ text, place, linked, nodes, sources }) => {
+    return { text, kind: place.kind, linked, nodes, sources };
   });
-}
-
-/**
- * @param {Document | Element} root
- * @returns {Capture}
- */
-export function capturePage(root) {
-  const paragraphs = readParagraphs(root).filter(({ main }) => main);
-  return {
-    url: document.URL,
-    title: document.title,
-    language: document.documentElement.lang,
-    paragraphs: paragraphs.map(({ text }) => text),
-    kinds: paragraphs.map(({ kind }) => kind),
-  };
 }
 
 /** The text between two block boundaries. */
@@ -147,7 +119,6 @@ class Reader {
     const all = (selector) => new Set(root.querySelectorAll(selector));
     this.leftOut = all(LEFT_OUT);
     this.formulas = all(FORMULA);
-    this.withRole = all("[role]").add(root);
     if (document.designMode !== "on" && !root.closest(LEFT_OUT)) this.#read(root, OUTERMOST, null);
     this.#endRun();
   }
@@ -166,13 +137,12 @@ class Reader {
     // An element with `display: contents` has no box of its own, but its children do.
     if ((!hasBox && style.display !== "contents") || style.contentVisibility === "hidden") return;
     const inCode = outer.kind === "code";
+    if (name === "a" && !inCode && isPermalink(element)) return;
     if (name === "br") return this.#breakLine(inCode);
     if (this.formulas.has(element)) return this.#readFormula(element, outer);
-    // A line number or prompt is kept out of selections, unlike the code around it.
-    if (inCode && style.userSelect === "none" && parentStyle?.userSelect !== "none") return;
+    if (inCode && isGutter(element, style, parentStyle)) return;
 
-    const isPlace = PLACES.has(name) || KINDS.has(name) || this.withRole.has(element);
-    const place = isPlace ? placeInside(element, outer) : outer;
+    const place = name === "a" || KINDS.has(name) ? placeInside(element, outer) : outer;
     const isBlock = !inCode && BLOCKS.has(name);
     const lineStart = inCode && isLine(style, parentStyle) ? this.#run.startLine() : -1;
     if (isBlock) this.#endRun();
@@ -241,6 +211,18 @@ class Reader {
 }
 
 /**
+ * Whether part of a code block is kept out of selections, as a line number is. Some style sheets
+ * do that to Pygments' prompts too, which the server cannot know.
+ *
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {CSSStyleDeclaration | null} parent
+ */
+function isGutter(element, style, parent) {
+  return style.userSelect === "none" && parent?.userSelect !== "none" && !element.matches(".gp");
+}
+
+/**
  * Whether an element of a code block starts a line. A flex row's items are blocks in name only.
  *
  * @param {CSSStyleDeclaration} style
@@ -267,48 +249,13 @@ function isLaidOut(text) {
  */
 function placeInside(element, outer) {
   const name = element.localName;
-  const role = element.getAttribute("role") ?? "";
   return {
-    inArticle: outer.inArticle || name === "article",
-    inMain: outer.inMain || name === "main" || role === "main",
-    furniture:
-      outer.furniture ||
-      name === "nav" ||
-      name === "footer" ||
-      FURNITURE_ROLES.has(role) ||
-      ((name === "header" || name === "aside") && !outer.inMain && !outer.inArticle),
     link: outer.link || (name === "a" && element.hasAttribute("href")),
     kind: outer.kind === "code" ? "code" : (KINDS.get(name) ?? outer.kind),
   };
 }
 
-/** @param {string} text */
-function countLetters(text) {
-  return text.replace(/\s+/g, "").length;
-}
-
-/** @param {Run} run */
-function isMostlyLinks({ text, linked, place }) {
-  // Counting is slow, and at least half of tidied prose is letters.
-  const fewestLetters = place.kind === "code" ? 0 : text.length / 2;
-  if (linked.length <= MAX_LINK_SHARE * fewestLetters) return false;
-  return countLetters(linked) > MAX_LINK_SHARE * countLetters(text);
-}
-
-/**
- * Drop the furniture and lists of links, then narrow to the page's own landmark, if any.
- *
- * @param {Run[]} runs
- */
-function mainText(runs) {
-  const prose = runs.filter(
-    (run) => !run.place.furniture && (run.place.kind === "heading" || !isMostlyLinks(run)),
-  );
-  const inMain = prose.filter((run) => run.place.inMain);
-  if (inMain.length) return inMain;
-  const inArticles = prose.filter((run) => run.place.inArticle);
-  if (!inArticles.length || inArticles.length === prose.length) return prose;
-  /** @param {Run[]} some */
-  const size = (some) => some.reduce((sum, run) => sum + countLetters(run.text), 0);
-  return 2 * size(inArticles) > size(prose) ? inArticles : prose;
+/** @param {Element} link */
+function isPermalink(link) {
+  return link.getAttribute("href")?.[0] === "#" && PERMALINK_SIGNS.has(link.textContent.trim());
 }

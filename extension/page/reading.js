@@ -1,8 +1,10 @@
 /** The reading log of one visit to a page. Its timer runs only while someone may be reading. */
 
-import { paragraphFinder } from "../anchoring/similarity.js";
+import { comparable, paragraphFinder } from "../anchoring/similarity.js";
 import { newId } from "../ids.js";
+import { mainText } from "./main-text.js";
 import { OnScreen } from "./on-screen.js";
+import { PERMALINK_SIGNS } from "./paragraphs.js";
 import { Timesheet } from "./timesheet.js";
 
 /** @import { Host } from "./host.js" */
@@ -14,6 +16,8 @@ const TICKS_PER_REPORT = 3;
 const FOCUS_RECHECK_MS = 10_000;
 /** Only a person causes these. A page can scroll itself, and those events are trusted too. */
 const ACTIVITY = ["keydown", "pointerdown", "pointermove", "touchmove", "wheel"];
+const SIGN = [...PERMALINK_SIGNS].join("|");
+const SIGNS_AND_PROMPTS = new RegExp(`^(?:${SIGN}|>>>|\\.{3}|\\$)|(?:${SIGN})$`, "gm");
 
 export class ReadingLog {
   #id = newId();
@@ -68,7 +72,20 @@ export class ReadingLog {
     if (withLiveText !== this.#withLiveText) this.#count();
     this.#withLiveText = withLiveText;
     if (savedText !== this.#saved.texts) this.#saved = savedTextMatcher(savedText);
-    this.#screen.watch(page.paragraphs.filter(({ main }) => main));
+    this.#screen.watch(this.#toBeRead(page));
+  }
+
+  /**
+   * The main text, and saved paragraphs that lie outside it: they were saved by another version's
+   * rule, or when the page was different. A menu that repeats a heading is not one of them.
+   *
+   * @param {PageText} page
+   */
+  #toBeRead({ paragraphs }) {
+    const main = new Set(mainText(paragraphs));
+    const missing = new Set(this.#saved.texts);
+    for (const { text } of main) missing.delete(text);
+    return paragraphs.filter((one) => main.has(one) || missing.has(one.text));
   }
 
   end() {
@@ -152,18 +169,28 @@ export class ReadingLog {
  */
 function savedTextMatcher(texts) {
   const find = paragraphFinder(texts);
-  /** @type {Map<string, number>} */
+  /** @type {Map<string, string> | undefined} */
+  let byBareText;
+  /** @type {Map<string, string | undefined>} */
   const found = new Map();
   return {
     texts,
-    /**
-     * @param {string} liveText
-     * @returns {string | undefined}
-     */
+    /** @param {string} liveText */
     match(liveText) {
-      const index = found.get(liveText) ?? find(liveText);
-      found.set(liveText, index);
-      return texts[index];
+      if (!found.has(liveText)) {
+        byBareText ??= new Map(texts.map((text) => [bare(text), text]));
+        found.set(liveText, texts[find(liveText)] ?? byBareText.get(bare(liveText)));
+      }
+      return found.get(liveText);
     },
   };
+}
+
+/**
+ * Version 0.2.0 could save a heading with its permalink's sign, and code without its prompts.
+ *
+ * @param {string} text
+ */
+function bare(text) {
+  return comparable(text.replace(SIGNS_AND_PROMPTS, ""));
 }

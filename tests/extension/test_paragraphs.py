@@ -9,7 +9,7 @@ from tagtrace.content.paragraphs import capture_html
 
 PAGES = Path(__file__).parents[1] / "pages"
 EXPECTED = json.loads((PAGES / "expected.json").read_text(encoding="utf-8"))
-CAPTURE = """import(chrome.runtime.getURL("page/paragraphs.js"))
+CAPTURE = """import(chrome.runtime.getURL("page/capture.js"))
     .then(({ capturePage }) => capturePage(%s))"""
 
 
@@ -40,6 +40,36 @@ def test_the_server_reads_a_page_with_an_endlessly_deep_formula():
 @pytest.mark.parametrize("name", EXPECTED)
 def test_the_extension_finds_the_paragraphs(browser, site, name):
     assert captured_in(browser, site.put(name, (PAGES / name).read_bytes())) == EXPECTED[name]
+
+
+@pytest.mark.parametrize(
+    ("start", "language"),
+    [
+        ('<html lang=" de-AT " xml:lang="fr">', "de-AT"),
+        ('<html lang="" xml:lang="fr"><meta http-equiv="content-language" content="it">', "fr"),
+        ('<meta http-equiv="Content-Language" content="it, en">', "it"),
+        ('<p>Stray</p><meta http-equiv="content-language" content="nl">', "nl"),
+        ('<meta http-equiv="content-language"><meta name="author" content="es">', ""),
+    ],
+)
+def test_both_read_the_language_that_a_page_declares(browser, site, start, language):
+    html = f"{start}<p>Text"
+    tab = browser.open(site.put("/", html))
+    tab.wait_for_extension()
+    assert tab.in_content_script(CAPTURE % "document")["language"] == language
+    assert capture_html(html.encode()).language == language
+
+
+def test_the_server_saves_folded_text_as_it_reads_once_opened(browser, site):
+    html = "<details %s><summary>Why?</summary>Because.<p>And so on.</p></details>"
+    opened = texts_in(browser, site.put("/", html % "open"))
+    assert capture_html((html % "").encode()).paragraphs == opened
+    assert opened == ["Why?", "Because.", "And so on."]
+
+
+def test_the_server_reads_a_page_that_nests_deeper_than_python_recurses():
+    html = "<div class='ad'><b>Deep</b> text" * 3000
+    assert set(capture_html(html.encode()).paragraphs) == {"Deep text"}
 
 
 def test_text_that_is_not_rendered_is_not_captured(browser, site):

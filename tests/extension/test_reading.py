@@ -167,11 +167,39 @@ def test_a_paragraph_may_begin_and_end_with_a_formula(show):
     logged.page.evaluate("""() => {
         const nodes = [...document.querySelector("p").childNodes];
         follow(["x is less than y"], false, {
-            paragraphs: [{ text: "x is less than y", nodes, main: true }],
+            paragraphs: [{ text: "x is less than y", kind: "text", linked: "", nodes }],
         });
     }""")
     logged.wait(3)
     assert logged.end() == about({"x is less than y": 3})
+
+
+def test_a_saved_paragraph_earns_credit_outside_the_main_text(show):
+    logged = show(f"<p>{A}</p><footer>{B}</footer>")
+    logged.follow([A, B])
+    logged.wait(6)
+    assert logged.end() == about({A: 3, B: 3})
+
+
+def test_a_menu_that_repeats_a_heading_earns_it_nothing(show):
+    logged = show(f"<nav>Tides</nav><p style='margin-bottom: 900px'>{A}<h2>Tides</h2>")
+    logged.follow([A, "Tides"])
+    logged.wait(6)
+    assert logged.end() == about({A: 6})
+
+
+@pytest.mark.parametrize(
+    ("html", "saved"),
+    [
+        ("<h2>Tides<a href='#tides'>¶</a></h2>", "Tides¶"),
+        ("<pre><span class='gp'>>>> </span>tide()\n4.2</pre>", "tide()\n4.2"),
+    ],
+)
+def test_a_paragraph_earns_credit_as_an_earlier_version_saved_it(show, html, saved):
+    logged = show(html)
+    logged.follow([saved])
+    logged.wait(3)
+    assert logged.end() == about({saved: 3})
 
 
 def test_a_paragraph_that_the_page_removes_earns_nothing(show):

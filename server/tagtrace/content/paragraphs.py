@@ -1,17 +1,21 @@
-"""HTML to the paragraphs of its main text.
+"""HTML to paragraphs.
 
 ``extension/page/paragraphs.js`` applies the same rules to a live page. The pages in
 ``tests/pages`` hold the two together.
 """
 
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.element import NavigableString, PageElement, PreformattedString
 
 from tagtrace.content.formulas import formula_text
+from tagtrace.content.main_text import main_text
+from tagtrace.content.outline import Paragraph
 from tagtrace.content.text import collapse_spaces, decode
 
 BLOCKS = frozenset(
@@ -26,13 +30,16 @@ NOT_TEXT = frozenset(
 EDITABLE_ROLES = frozenset("textbox searchbox combobox".split())
 #: Code editors and line numbers.
 LEFT_OUT_CLASSES = frozenset("CodeMirror ace_editor monaco-editor linenos lineno lnt".split())
+#: Pygments' prompts are text, whether or not a style sheet keeps them out of selections.
+PROMPT_CLASSES = frozenset(["gp"])
 FORMULA_CLASSES = frozenset(
     "mwe-math-element MathJax_CHTML MathJax_SVG MathJax_Display MathJax_SVG_Display".split()
 )
 #: On another element, these may only say that it holds formulas.
 FORMULA_SPAN_CLASSES = frozenset(["katex", "MathJax"])
-FURNITURE_ROLES = frozenset("banner complementary contentinfo dialog navigation search".split())
-MAX_LINK_SHARE = 0.7
+#: The text of a link to a heading's own address, which most sites show only under the pointer.
+PERMALINK_SIGNS = frozenset("¶§#🔗\uf0c1")
+HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
 KINDS = {"blockquote": "quote", "li": "item", "pre": "code"} | {
     f"h{level}": "heading" for level in range(1, 7)
 }
@@ -54,36 +61,13 @@ class Capture:
     kinds: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Place:
-    """What a node inherits from the elements around it."""
-
-    in_article: bool = False
-    in_main: bool = False
-    furniture: bool = False
-    link: bool = False
-    kind: str = "text"
-
-    def inside(self, element: Tag) -> "_Place":
-        name, role = element.name, element.get("role")
-        in_content = self.in_main or self.in_article
-        return _Place(
-            in_article=self.in_article or name == "article",
-            in_main=self.in_main or name == "main" or role == "main",
-            furniture=self.furniture
-            or name in ("nav", "footer")
-            or role in FURNITURE_ROLES
-            or (name in ("header", "aside") and not in_content),
-            link=self.link or (name == "a" and element.has_attr("href")),
-            kind="code" if self.kind == "code" else KINDS.get(name, self.kind),
-        )
-
-
 @dataclass
 class _Run:
     """The text between two block boundaries."""
 
-    place: _Place = field(default_factory=_Place)
+    kind: str = "text"
+    #: Those that hold more than white space. An element is a whole formula.
+    nodes: list[PageElement] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
     letters: int = 0
     linked_letters: int = 0
@@ -92,7 +76,7 @@ class _Run:
     at_line_start: bool = True
     break_is_due: bool = False
 
-    def add(self, text: str, place: _Place) -> None:
+    def append(self, text: str) -> None:
         # Some highlighters put a line break after the element of each line, and some do not.
         if self.break_is_due and not text.startswith("\n"):
             text = "\n" + text
@@ -100,55 +84,86 @@ class _Run:
         if text:
             self.pieces.append(text)
             self.at_line_start = text.endswith("\n")
+
+    def add(self, node: PageElement, text: str, kind: str, in_link: bool) -> None:
+        self.append(text)
         if letters := len("".join(text.split())):
-            if not self.letters:
-                self.place = place
+            if not self.nodes:
+                self.kind = kind
+            self.nodes.append(node)
             self.letters += letters
-            self.linked_letters += letters if place.link else 0
+            self.linked_letters += letters if in_link else 0
             self.breaks = 0
 
     def start_line(self) -> int:
         """Returns what ``end_line`` needs."""
         self.break_is_due |= not self.at_line_start
-        self.add("", self.place)
+        self.append("")
         return len(self.pieces)
 
     def end_line(self, start: int) -> None:
         self.break_is_due |= not self.at_line_start or start == len(self.pieces)
 
-    def text(self) -> str:
+    def paragraph(self) -> Paragraph:
         joined = "".join(self.pieces)
-        if self.place.kind == "code":
-            return "\n".join(line.rstrip() for line in joined.splitlines()).strip("\n")
-        return collapse_spaces(joined)
+        if self.kind == "code":
+            text = "\n".join(line.rstrip() for line in joined.splitlines()).strip("\n")
+        else:
+            text = collapse_spaces(joined)
+        return Paragraph(text, self.kind, self.nodes, self.letters, self.linked_letters)
 
 
 def capture_html(html: bytes, content_type: str | None = None) -> Capture:
     """Read a page's title, language and main text. ``content_type`` is its server's header."""
-    soup = BeautifulSoup(decode(html, content_type), "lxml")
-    runs = _main_text([run for run in _runs(soup) if run.letters])
+    # Splitting every element's classes into a list is a good part of the cost of parsing.
+    soup = BeautifulSoup(decode(html, content_type), "lxml", multi_valued_attributes=None)
+    paragraphs = main_text(list(_paragraphs(soup)))
     title = collapse_spaces(soup.head.title.text) if soup.head and soup.head.title else ""
     return Capture(
-        paragraphs=[run.text() for run in runs],
-        title=title or next((run.text() for run in runs if run.place.kind == "heading"), ""),
-        language=str(soup.html.get("lang", "")) if soup.html else "",
-        kinds=[run.place.kind for run in runs],
+        paragraphs=[one.text for one in paragraphs],
+        title=title or next((one.text for one in paragraphs if one.kind == "heading"), ""),
+        language=_language(soup),
+        kinds=[one.kind for one in paragraphs],
     )
 
 
+def _language(soup: BeautifulSoup) -> str:
+    """The first language that the page declares."""
+    root = soup.html.attrs if soup.html else {}
+    declared = chain([root.get("lang", ""), root.get("xml:lang", "")], _meta_languages(soup))
+    return next(filter(None, (str(tags).split(",")[0].strip() for tags in declared)), "")
+
+
+def _meta_languages(soup: BeautifulSoup) -> Iterator[str]:
+    # A stray element ends the head early, so these may be anywhere.
+    for meta in soup.find_all("meta"):
+        if str(meta.get("http-equiv")).lower() == "content-language":
+            yield str(meta.get("content", ""))
+
+
 def _is_text(element: Tag) -> bool:
-    return not (
-        element.name in NOT_TEXT
-        or element.has_attr("hidden")
-        or element.get("aria-hidden") == "true"
-        or str(element.get("contenteditable", "false")).lower() != "false"
-        or element.get("role") in EDITABLE_ROLES
+    if element.name in NOT_TEXT:
+        return False
+    attributes = element.attrs
+    return not attributes or not (
+        "hidden" in attributes
+        or attributes.get("aria-hidden") == "true"
+        or str(attributes.get("contenteditable", "false")).lower() != "false"
+        or attributes.get("role") in EDITABLE_ROLES
         or _has_class(element, LEFT_OUT_CLASSES)
+        or ("style" in attributes and _is_styled_away(element))
+    )
+
+
+def _is_styled_away(element: Tag) -> bool:
+    # Some sites hide the whole page until a script has run.
+    return bool(HIDING_STYLE.search(str(element["style"]))) and not (
+        element.name in ("html", "body", "main") or element.find(("main", "h1"))
     )
 
 
 def _has_class(element: Tag, classes: frozenset[str]) -> bool:
-    return not classes.isdisjoint(element.get_attribute_list("class"))
+    return "class" in element.attrs and not classes.isdisjoint(str(element["class"]).split())
 
 
 def _is_formula(element: Tag) -> bool:
@@ -160,57 +175,58 @@ def _is_formula(element: Tag) -> bool:
 
 
 def _is_gutter(element: Tag) -> bool:
-    """Whether part of a code block is kept out of selections, as a line number or prompt is."""
-    return "user-select:none" in str(element.get("style", "")).replace(" ", "")
+    """Whether part of a code block is kept out of selections, as a line number is."""
+    style = str(element.get("style", "")).replace(" ", "")
+    return "user-select:none" in style and not _has_class(element, PROMPT_CLASSES)
 
 
-def _runs(soup: BeautifulSoup) -> Iterator[_Run]:
+def _is_permalink(element: Tag) -> bool:
+    return (
+        element.name == "a"
+        and str(element.get("href")).startswith("#")
+        and element.get_text().strip() in PERMALINK_SIGNS
+    )
+
+
+def _paragraphs(soup: BeautifulSoup) -> Iterator[Paragraph]:
     run = _Run()
     # An explicit stack, because pages nest deeper than Python recurses. None ends a block, and a
-    # number ends the line of code that started there.
-    stack: list[tuple[PageElement | int | None, _Place]] = [(soup, _Place())]
+    # number ends the line of code that started there. Each has its kind, and whether it is a link.
+    stack: list[tuple[PageElement | int | None, str, bool]] = [
+        (None, "text", False),
+        (soup, "text", False),
+    ]
     while stack:
-        node, place = stack.pop()
+        node, kind, in_link = stack.pop()
         boundary = node is None
-        in_code = place.kind == "code"
+        in_code = kind == "code"
         if isinstance(node, int):
             run.end_line(node)
         elif isinstance(node, NavigableString) and not isinstance(node, PreformattedString):
-            run.add(node, place)
-        elif not isinstance(node, Tag) or not _is_text(node) or (in_code and _is_gutter(node)):
+            run.add(node, node, kind, in_link)
+        elif (
+            not isinstance(node, Tag)
+            or not _is_text(node)
+            or (_is_gutter(node) if in_code else _is_permalink(node))
+        ):
             pass
         elif node.name == "br":
-            run.add("\n", place)
+            run.append("\n")
             run.breaks += 1
             # Old pages separate their paragraphs with two line breaks.
             boundary = run.breaks > 1 and not in_code
         elif _is_formula(node):
-            run.add(formula_text(node, _is_text), place)
+            run.add(node, formula_text(node, _is_text), kind, in_link)
         else:
             boundary = node.name in BLOCKS and not in_code
             if boundary:
-                stack.append((None, place))
+                stack.append((None, kind, in_link))
             elif node.name in BLOCKS and node.name not in ("td", "th"):
-                stack.append((run.start_line(), place))
-            inner = place.inside(node)
-            stack.extend((child, inner) for child in reversed(node.contents))
-        if boundary:
-            yield run
+                stack.append((run.start_line(), kind, in_link))
+            kind = kind if in_code else KINDS.get(node.name, kind)
+            in_link = in_link or (node.name == "a" and "href" in node.attrs)
+            stack.extend([(child, kind, in_link) for child in reversed(node.contents)])
+        if boundary and run.pieces:
+            if run.nodes:
+                yield run.paragraph()
             run = _Run()
-    yield run
-
-
-def _main_text(runs: list[_Run]) -> list[_Run]:
-    """Drop the furniture and lists of links, then narrow to the page's own landmark, if any."""
-    prose = [
-        run
-        for run in runs
-        if not run.place.furniture
-        and (run.place.kind == "heading" or run.linked_letters <= MAX_LINK_SHARE * run.letters)
-    ]
-    if in_main := [run for run in prose if run.place.in_main]:
-        return in_main
-    in_articles = [run for run in prose if run.place.in_article]
-    if 2 * sum(run.letters for run in in_articles) > sum(run.letters for run in prose):
-        return in_articles
-    return prose

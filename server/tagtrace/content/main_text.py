@@ -1,0 +1,267 @@
+"""Which of a page's paragraphs are its main text.
+
+``extension/page/main-text.js`` applies the same rule to a live page, and ``docs/main-text.md``
+states it. Losing real text is worse than keeping furniture, so a doubt is settled by keeping.
+"""
+
+import re
+from collections.abc import Iterator
+
+from tagtrace.content.outline import Box, Paragraph, Tally, held_by, outline
+
+FURNITURE_ROLES = frozenset(
+    "alertdialog banner complementary contentinfo dialog menu menubar navigation search "
+    "toolbar".split()
+)
+COMMENT_NAME = re.compile(r"\b(?:comments?|commentlist|disqus)\b")
+FURNITURE_NAME = re.compile(
+    r"advert|breadcrumb|carousel|footer|gallery|newsletter|slideshow|\b(?:ads?|bio|byline|consent"
+    r"|credits?|pager|pagination|popular|promos?|recommended|related|share|sharing|signup"
+    r"|sponsored|subscribe|trending|screen reader|sr only|visually ?hidden)\b"
+)
+#: Also given to real text, such as the sidebars of a book.
+DOUBTFUL_NAME = re.compile(
+    r"nav\b|\b(?:author|banner|cookies?|date|masthead|menu|meta|modal|navbar|navheader|navigation"
+    r"|popup|sidebar|social|tags|toc|toctree|toolbar|widget)\b"
+)
+CAPTION_NAME = re.compile("caption")
+#: On any other element, an id is an anchor that is named for its subject.
+CONTAINERS = frozenset("aside div form ol section ul".split())
+#: These are named for the data in them.
+CELLS = frozenset("dd dt td th".split())
+#: What a text is made of, as opposed to what a page is laid out with.
+TEXT_BLOCKS = frozenset("blockquote dl h2 h3 h4 h5 h6 ol p pre table ul".split())
+SENTENCE_ENDS = tuple(".?!。？！؟।")
+
+MAX_LINK_SHARE = 0.7
+MIN_INDEX_SHARE = 0.4
+MIN_LANDMARK_SHARE = 0.25
+MIN_CORE_SHARE = 0.6
+MIN_KINDRED_SHARE = 0.1
+# The letters in a typical one of each.
+LABEL = 25
+SENTENCE = 80
+PARAGRAPH = 150
+ARTICLE = 400
+SECTION = 1000
+
+
+def main_text(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Drop the furniture, narrow to the element that holds most of the rest, and drop links."""
+    if not paragraphs:
+        return []
+    page = _Page(paragraphs)
+    page.drop_landmarks()
+    page.drop_comments()
+    page.drop_furniture()
+    page.narrow()
+    page.drop_links()
+    return [paragraphs[index] for index in sorted(page.kept)]
+
+
+class _Page:
+    """What is known of a page's paragraphs, as sets of their indexes."""
+
+    def __init__(self, paragraphs: list[Paragraph]) -> None:
+        self.paragraphs = paragraphs
+        self.boxes = outline(paragraphs)
+        self.kept = set(range(len(paragraphs)))
+        #: Kept if the main text surrounds them, but no sign of where it is.
+        self.doubtful: set[int] = set()
+        self.headings = {i for i, one in enumerate(paragraphs) if one.kind == "heading"}
+        self.code = {i for i, one in enumerate(paragraphs) if one.kind == "code"}
+        self.links = {i for i, one in enumerate(paragraphs) if _is_link(one)}
+        self.sentences = self.code | {i for i, one in enumerate(paragraphs) if _is_sentence(one)}
+        self.titles = self.within("h1")
+        self.landmarks = [box for box in self.boxes if _is_landmark(box)]
+        self.content = self.within("article", "section") | held_by(self.landmarks)
+        # What holds a title or a landmark is named for something beside it: "has-sidebar".
+        anchors = self.count(self.titles | {box.start for box in self.landmarks})
+        self.names = {
+            box: _words(names)
+            for box in self.boxes
+            if (names := _names(box)) and not anchors.of(box)
+        }
+        headings = self.count(self.headings)
+        #: A table with a heading in it lays out a page, and holds no data.
+        self.layouts = {box for box in self.boxes if box.name == "table" and headings.of(box)}
+        self.data = self.code | held_by(
+            box for box in self.boxes if box.name in ("dt", "table") and box not in self.layouts
+        )
+        self.weights = [self.weight(index) for index in range(len(paragraphs))]
+
+    def within(self, *names: str) -> set[int]:
+        return held_by(box for box in self.boxes if box.name in names)
+
+    def count(self, indexes: set[int]) -> Tally:
+        return Tally(index in indexes for index in range(len(self.paragraphs)))
+
+    def weigh(self, indexes: set[int]) -> Tally:
+        return Tally(weight if i in indexes else 0 for i, weight in enumerate(self.weights))
+
+    def weight(self, index: int) -> int:
+        """How much prose a paragraph is. A label is little, unless it is in a table or is code."""
+        if index in self.links:
+            return 0
+        letters = _own_letters(self.paragraphs[index])
+        return letters if index in self.data else max(letters // 5, letters - LABEL, 1)
+
+    def named(self, pattern: re.Pattern[str]) -> list[Box]:
+        """The boxes whose class or id matches, in a word that is not in their own heading."""
+        found = {words: pattern.findall(words) for words in set(self.names.values())}
+        return [
+            box
+            for box, words in self.names.items()
+            if found[words] and any(word not in self.heading(box) for word in found[words])
+        ]
+
+    def heading(self, box: Box) -> str:
+        return self.paragraphs[box.start].text.lower() if box.start in self.headings else ""
+
+    def drop_landmarks(self) -> None:
+        # One that is never closed takes in the rest of the page.
+        unclosed = {box for landmark in self.landmarks[:1] for box in _around(landmark)}
+        self.kept -= held_by(
+            box
+            for box in self.boxes
+            if box not in unclosed
+            and (
+                box.name in ("nav", "footer")
+                or box.attribute("role") in FURNITURE_ROLES
+                or (box.name == "header" and box.start not in self.content)
+            )
+        )
+
+    def drop_comments(self) -> None:
+        """Comments follow an article. Where none comes before them, they are the page's text."""
+        boxes = [
+            box
+            for box in self.named(COMMENT_NAME)
+            if box.name not in ("p", "span") and box.start not in self.code
+        ]
+        weights = self.weigh(self.kept - held_by(boxes))
+        title = min(self.titles & self.kept, default=0)
+        self.kept -= held_by(box for box in boxes if weights.between(title, box.start) >= ARTICLE)
+
+    def drop_furniture(self) -> None:
+        """Go by names, which mislead: the more that a box holds, the less its name counts."""
+        weights = self.weigh(self.kept)
+        code, sentences = self.count(self.code), self.count(self.sentences)
+        minor = [box for box in self.boxes if 2 * weights.of(box) < weights.of(self.boxes[0])]
+        furniture, doubtful = set(self.named(FURNITURE_NAME)), set(self.named(DOUBTFUL_NAME))
+        doubtful.update(b for b in minor if b.name == "aside" and b.start not in self.content)
+        self.doubtful = held_by(box for box in minor if box in furniture or box in doubtful)
+        self.kept -= held_by(
+            box
+            for box in minor
+            if (box in furniture and weights.of(box) < SECTION and not code.of(box))
+            or (box in doubtful and weights.of(box) < PARAGRAPH and not sentences.of(box))
+        )
+
+    def core(self) -> Box:
+        """Go down from the page's landmark for as long as one box holds the text."""
+        weights = self.weigh(self.kept - self.doubtful)
+        core = self.boxes[0]
+        landmark = max(self.landmarks, key=weights.of, default=core)
+        if weights.of(landmark) > MIN_LANDMARK_SHARE * weights.of(core):
+            core = landmark
+        while core.children:
+            heaviest = max(core.children, key=weights.of)
+            if not self.holds_the_text(heaviest, core, weights):
+                break
+            core = heaviest
+        return core
+
+    def holds_the_text(self, box: Box, parent: Box, weights: Tally) -> bool:
+        """Whether a box has most of its parent's prose, and the rest is not more of the same."""
+        is_text = not box.children or (box.name in TEXT_BLOCKS and box not in self.layouts)
+        is_subsection = (
+            parent.start < box.start
+            and {parent.start, box.start} <= self.headings
+            and box.start not in self.titles
+        )
+        if is_text or is_subsection or weights.of(box) <= MIN_CORE_SHARE * weights.of(parent):
+            return False
+        unlike = [
+            other
+            for other in parent.children
+            if other is not box
+            and other.name not in TEXT_BLOCKS
+            and not _are_alike(other, box)
+            and weights.of(other) <= SECTION
+            and not (other.start > box.start and other.start in self.headings)
+        ]
+        kindred = weights.of(parent) - weights.of(box) - sum(map(weights.of, unlike))
+        return kindred < min(MIN_KINDRED_SHARE * weights.of(parent), PARAGRAPH)
+
+    def narrow(self) -> None:
+        """Keep the core, its twins, its title, and the sentences between it and its title."""
+        core = self.core()
+        wanted = held_by([core])
+        if classes := core.attribute("class"):
+            namesakes = (box for box in self.boxes if box.name == core.name)
+            twins = (box for box in namesakes if box.attribute("class") == classes)
+            wanted |= held_by(twins) - self.doubtful
+        above = {index for index in self.kept & self.headings if index <= core.start}
+        if above and not (self.count(self.titles).of(core) or _is_landmark(core)):
+            title = max(above & self.titles or above)
+            captions = self.within("figure", "header") | held_by(self.named(CAPTION_NAME))
+            lead = self.sentences.intersection(range(title, core.start))
+            wanted |= {title} | (lead - self.headings - self.doubtful - captions)
+        self.kept &= wanted
+
+    def drop_links(self) -> None:
+        """Drop what is only a link, unless it is data, heads some text, or is the page's point."""
+        links = self.kept & self.links
+        if self.letters(links) > MIN_INDEX_SHARE * self.letters(self.kept):
+            return
+        items = self.within("li")
+        worded = {index for index in items if _own_letters(self.paragraphs[index]) > 1}
+        links -= self.data | self.titles | worded
+        headings = (links & self.headings) - items
+        self.kept -= links - headings
+        for index in sorted(headings, reverse=True):
+            if index + 1 not in self.kept:
+                self.kept.remove(index)
+
+    def letters(self, indexes: set[int]) -> int:
+        return sum(self.paragraphs[index].letters for index in indexes)
+
+
+def _own_letters(paragraph: Paragraph) -> int:
+    return paragraph.letters - paragraph.linked_letters
+
+
+def _is_link(paragraph: Paragraph) -> bool:
+    return paragraph.linked_letters > MAX_LINK_SHARE * paragraph.letters
+
+
+def _is_sentence(paragraph: Paragraph) -> bool:
+    return _own_letters(paragraph) >= (
+        LABEL if paragraph.text.endswith(SENTENCE_ENDS) else SENTENCE
+    )
+
+
+def _is_landmark(box: Box) -> bool:
+    return box.name == "main" or box.attribute("role") == "main"
+
+
+def _around(box: Box) -> Iterator[Box]:
+    while box.parent:
+        yield (box := box.parent)
+
+
+def _are_alike(one: Box, other: Box) -> bool:
+    first, second = (box.attribute("class").split()[:1] for box in (one, other))
+    return one.name == other.name and first == second and (bool(first) or one.name != "div")
+
+
+def _names(box: Box) -> str:
+    if box.name in CONTAINERS:
+        return f"{box.attribute('class')} {box.attribute('id')}".strip()
+    return "" if box.name in CELLS else box.attribute("class")
+
+
+def _words(names: str) -> str:
+    """``shareBar post_tags`` as ``share bar post tags``."""
+    return re.sub("[^a-z]+", " ", re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower())
