@@ -19,14 +19,14 @@ const FURNITURE_ROLES = names(`alertdialog banner complementary contentinfo dial
 const COMMENT_NAME = /\b(?:comments?|commentlist|disqus)\b/g;
 const FURNITURE_NAME = new RegExp(
   "advert|breadcrumb|carousel|footer|gallery|newsletter|slideshow|\\b(?:ads?|bio|byline|consent" +
-    "|credits?|pager|pagination|popular|promos?|recommended|related|share|sharing|signup" +
-    "|sponsored|subscribe|trending|screen reader|sr only|visually ?hidden)\\b",
+    "|credits?|cta|most read|pager|pagination|popular|promos?|recirc|recommended|related|share" +
+    "|sharing|signup|sponsored|subscribe|trending|screen reader|sr only|visually ?hidden)\\b",
   "g",
 );
 /** Also given to real text, such as the sidebars of a book. */
 const DOUBTFUL_NAME = new RegExp(
-  "nav\\b|\\b(?:author|banner|cookies?|date|masthead|menu|meta|modal|navbar|navheader|navigation" +
-    "|popup|sidebar|social|tags|toc|toctree|toolbar|widget)\\b",
+  "nav\\b|\\b(?:author|banner|cookies?|copyright|date|masthead|menu|meta|modal|navbar|navheader" +
+    "|navigation|popup|rail|sidebar|social|tags|teasers?|toc|toctree|toolbar|widget)\\b",
   "g",
 );
 const CAPTION_NAME = /caption/g;
@@ -209,6 +209,11 @@ class Page {
     let core = this.boxes[0];
     const landmark = this.landmarks.length ? heaviest(this.landmarks) : core;
     if (weights.of(landmark) > MIN_LANDMARK_SHARE * weights.of(core)) core = landmark;
+    // A page with several is a thread.
+    const bodies = this.boxes.filter((box) => attribute(box, "itemprop").includes("articleBody"));
+    if (bodies.length === 1 && weights.of(bodies[0]) > MIN_LANDMARK_SHARE * weights.of(core)) {
+      core = bodies[0];
+    }
     while (core.children.length) {
       const child = heaviest(core.children);
       if (!this.holdsTheText(child, core, weights)) break;

@@ -60,6 +60,24 @@ def test_both_read_the_language_that_a_page_declares(browser, site, start, langu
     assert capture_html(html.encode()).language == language
 
 
+@pytest.mark.parametrize(
+    ("layout", "lesser"),
+    [
+        ("<div>%s<div class='credit-risk'>%s</div></div>", 12),
+        ("<div>%s</div><div class='appendix'>%s</div>", 12),
+        ("<div>%s</div><blockquote>%s</blockquote>", 2),
+    ],
+)
+def test_both_keep_a_good_deal_of_prose_after_a_longer_part(browser, site, layout, lesser):
+    prose = [
+        f"Loan {n} was made in a good year" + ", and repaid in a bad one" * 5 for n in range(50)
+    ]
+    tags = [f"<p>{text}</p>" for text in prose]
+    html = layout % ("".join(tags[:-lesser]), "".join(tags[-lesser:]))
+    assert capture_html(html.encode()).paragraphs == prose
+    assert texts_in(browser, site.put("/", html)) == prose
+
+
 def test_the_server_saves_folded_text_as_it_reads_once_opened(browser, site):
     html = "<details %s><summary>Why?</summary>Because.<p>And so on.</p></details>"
     opened = texts_in(browser, site.put("/", html % "open"))

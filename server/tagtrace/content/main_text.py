@@ -16,13 +16,13 @@ FURNITURE_ROLES = frozenset(
 COMMENT_NAME = re.compile(r"\b(?:comments?|commentlist|disqus)\b")
 FURNITURE_NAME = re.compile(
     r"advert|breadcrumb|carousel|footer|gallery|newsletter|slideshow|\b(?:ads?|bio|byline|consent"
-    r"|credits?|pager|pagination|popular|promos?|recommended|related|share|sharing|signup"
-    r"|sponsored|subscribe|trending|screen reader|sr only|visually ?hidden)\b"
+    r"|credits?|cta|most read|pager|pagination|popular|promos?|recirc|recommended|related|share"
+    r"|sharing|signup|sponsored|subscribe|trending|screen reader|sr only|visually ?hidden)\b"
 )
 #: Also given to real text, such as the sidebars of a book.
 DOUBTFUL_NAME = re.compile(
-    r"nav\b|\b(?:author|banner|cookies?|date|masthead|menu|meta|modal|navbar|navheader|navigation"
-    r"|popup|sidebar|social|tags|toc|toctree|toolbar|widget)\b"
+    r"nav\b|\b(?:author|banner|cookies?|copyright|date|masthead|menu|meta|modal|navbar|navheader"
+    r"|navigation|popup|rail|sidebar|social|tags|teasers?|toc|toctree|toolbar|widget)\b"
 )
 CAPTION_NAME = re.compile("caption")
 #: On any other element, an id is an anchor that is named for its subject.
@@ -165,6 +165,10 @@ class _Page:
         landmark = max(self.landmarks, key=weights.of, default=core)
         if weights.of(landmark) > MIN_LANDMARK_SHARE * weights.of(core):
             core = landmark
+        # A page with several is a thread.
+        bodies = [box for box in self.boxes if "articleBody" in box.attribute("itemprop")]
+        if len(bodies) == 1 and weights.of(bodies[0]) > MIN_LANDMARK_SHARE * weights.of(core):
+            core = bodies[0]
         while core.children:
             heaviest = max(core.children, key=weights.of)
             if not self.holds_the_text(heaviest, core, weights):
