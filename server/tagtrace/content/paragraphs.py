@@ -115,8 +115,10 @@ class _Run:
 
 def capture_html(html: bytes, content_type: str | None = None) -> Capture:
     """Read a page's title, language and main text. ``content_type`` is its server's header."""
+    # A browser takes this end tag for a line break, and lxml ignores it.
+    markup = re.sub(r"</[bB][rR]\s*>", "<br>", decode(html, content_type))
     # Splitting every element's classes into a list is a good part of the cost of parsing.
-    soup = BeautifulSoup(decode(html, content_type), "lxml", multi_valued_attributes=None)
+    soup = BeautifulSoup(markup, "lxml", multi_valued_attributes=None)
     paragraphs = main_text(list(_paragraphs(soup)))
     title = collapse_spaces(soup.head.title.text) if soup.head and soup.head.title else ""
     return Capture(
