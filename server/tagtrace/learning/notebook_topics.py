@@ -68,9 +68,9 @@ def learn_topics(text: NotebookText, wanted: int | None) -> Floats:
     """Topics x ``text.vocabulary``: ``wanted`` of them if the text allows, or a fitting number."""
     documents = text.documents
     topics = _fit(documents, _count(documents, wanted))
-    # In the order in which the notebook comes to them.
-    homes = shares(infer_mixes(documents, topics, ALPHA).T)
-    return topics[np.argsort(homes @ np.arange(documents.shape[0]))]
+    # In the order in which the notebook comes to them. The power discounts passing mentions.
+    covered = np.cumsum(shares(infer_mixes(documents, topics, ALPHA).T ** 3), axis=1)
+    return topics[np.argsort((covered < 1 / 3).sum(axis=1), kind="stable")]
 
 
 def continue_topics(
