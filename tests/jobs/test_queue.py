@@ -1,7 +1,8 @@
 from tagtrace.db.engine import write_transaction
+from tagtrace.demo.seed import COURSE
 from tagtrace.jobs import tasks
 from tagtrace.services import fitting
-from tests.support.instance import PAGES
+from tests.support.instance import PAGES, address
 
 
 def test_the_sweep_finds_work_that_the_queue_lost(instance, curator, shared, site):
@@ -31,6 +32,32 @@ def test_a_fit_gives_way_to_a_later_change_but_not_for_ever(instance, curator, s
         with instance.app.app_context():
             tasks.fit(shared, version=1)
         assert curator.mastery(shared)["status"] == status
+
+
+def test_pages_that_arrive_one_by_one_get_the_topics_of_the_whole(instance, curator, course, site):
+    def fit():
+        with instance.app.app_context():
+            tasks.fit(notebook, version=10**6)
+        return curator.get(f"/notebooks/{notebook}/topics")
+
+    notebook = curator.notebook()
+    urls = [site.put(name, (COURSE / "pages" / name).read_bytes()) for name in PAGES]
+    pages = [curator.post(f"/notebooks/{notebook}/pages", {"url": url}) for url in urls]
+    pages.append(curator.post(f"/notebooks/{notebook}/pages", {"url": site.put("/blank", "")}))
+    for page in pages:
+        with instance.app.app_context():
+            tasks.fetch(page["id"], [site.host])
+        arrived = fit()
+    at_once = curator.get(f"/notebooks/{course}/topics")
+    assert arrived["status"] == "ready"
+    assert sorted(t["words"] for t in arrived["topics"]) == sorted(
+        t["words"] for t in at_once["topics"]
+    )
+    curator.post(
+        f"/notebooks/{notebook}/pages", {"url": address("more"), "paragraphs": ["More dough"]}
+    )
+    with instance.app.app_context():
+        assert not fitting.fit(fitting.snapshot(notebook)).afresh
 
 
 def test_a_slow_fit_does_not_replace_a_newer_model(instance, curator, shared):

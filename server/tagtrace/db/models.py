@@ -156,7 +156,7 @@ class Notebook(Base):
     version: Mapped[Counter]
     #: The ``version`` at which the text last changed.
     text_version: Mapped[Counter]
-    #: The ``version`` at which the owner last asked for the topics to be found afresh.
+    #: While the model is older than this ``version``, the next fit does not continue from it.
     afresh_version: Mapped[Counter] = mapped_column(server_default="0")
     #: How many topics the owner wants. None leaves it to Tagtrace.
     topic_count: Mapped[int | None]

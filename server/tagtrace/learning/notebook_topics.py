@@ -93,8 +93,9 @@ def continue_topics(
     return _fit(documents, len(start), start)
 
 
-def is_upheaval(text: NotebookText, last: Placement) -> bool:
-    kept = text.words[np.isin(text.ids, last.paragraph_ids)].sum()
+def is_upheaval(text: NotebookText, last: Placement, awaited: float) -> bool:
+    """Whether much has changed, counting the share of the pages that is ``awaited`` as new."""
+    kept = text.words[np.isin(text.ids, last.paragraph_ids)].sum() * (1 - awaited)
     return bool(kept < (1 - _UPHEAVAL) * max(text.words.sum(), last.paragraph_words.sum()))
 
 

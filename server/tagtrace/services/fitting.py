@@ -13,7 +13,16 @@ from sqlalchemy import select
 
 from tagtrace.content.text import fingerprint
 from tagtrace.db.engine import db
-from tagtrace.db.models import Annotation, FittedModel, Notebook, Page, Paragraph, Tag, Topic
+from tagtrace.db.models import (
+    Annotation,
+    FittedModel,
+    Notebook,
+    Page,
+    PageState,
+    Paragraph,
+    Tag,
+    Topic,
+)
 from tagtrace.learning.arrays import Floats
 from tagtrace.learning.naming.labels import Description, Passage, describe_topics
 from tagtrace.learning.notebook_text import NotebookText, NoWordsError, SavedParagraph
@@ -58,6 +67,8 @@ class Snapshot:
     last: LastModel | None
     text_changed: bool
     afresh: bool
+    #: The share of the pages that are still to be fetched.
+    awaited: float
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,7 @@ class Fit:
     descriptions: list[Description]
     #: For each topic that continues one of the last model, that one's position.
     continued: dict[int, int]
+    afresh: bool
 
 
 def warm_up() -> None:
@@ -83,7 +95,10 @@ def snapshot(notebook_id: int) -> Snapshot | None:
     last_version = fitted.version if fitted else 0
     if notebook is None or last_version >= notebook.version:
         return None
-    pages = select(Page.id, Page.title).where(Page.notebook_id == notebook_id, ~Page.private)
+    shown = select(Page.id, Page.title, Page.state).filter_by(
+        notebook_id=notebook_id, private=False
+    )
+    pages = db.session.execute(shown).all()
     columns = (Page.language, Paragraph.kind, Paragraph.text, Paragraph.words)
     text = (
         select(Paragraph.id, Paragraph.page_id, *columns)
@@ -112,7 +127,7 @@ def snapshot(notebook_id: int) -> Snapshot | None:
         notebook_id,
         notebook.version,
         [SavedParagraph(*row) for row in db.session.execute(text)],
-        {page.id: page.title for page in db.session.execute(pages)},
+        {page.id: page.title for page in pages},
         [Tagging(*row) for row in db.session.execute(tags)],
         {question.id: f"{question.prompt} {question.answer}" for question in asked},
         notebook.topic_count,
@@ -120,6 +135,7 @@ def snapshot(notebook_id: int) -> Snapshot | None:
         last,
         text_changed=notebook.text_version > last_version,
         afresh=notebook.afresh_version > last_version,
+        awaited=sum(page.state is PageState.pending for page in pages) / max(len(pages), 1),
     )
 
 
@@ -128,9 +144,10 @@ def fit(source: Snapshot) -> Fit:
     try:
         text = NotebookText(source.paragraphs, source.topic_count)
     except NoWordsError:
-        return Fit(b"", b"", None, [], {})
+        return Fit(b"", b"", None, [], {}, afresh=False)
     last, wanted = source.last, source.topic_count
-    if last is None or source.afresh or is_upheaval(text, last.placement):
+    afresh = not last or source.afresh or is_upheaval(text, last.placement, source.awaited)
+    if afresh or not last:
         learned = learn_topics(text, wanted)
     else:
         learned = last.topics.over(text.vocabulary)
@@ -146,15 +163,32 @@ def fit(source: Snapshot) -> Fit:
         last.curve if last and not source.text_changed else notebook_curve(text),
         _describe(source, text, learned, mixes, [labels.get(k) for k in range(len(learned))]),
         continued,
+        afresh,
     )
 
 
 def install(source: Snapshot, fitted: Fit) -> None:
     """Swap the model in, unless the notebook is gone or another fit came first."""
     notebook_id = source.notebook_id
-    gone = db.session.get(Notebook, notebook_id) is None
-    if gone or topics.fitted_version(notebook_id) != source.last_version:
+    notebook = db.session.get(Notebook, notebook_id)
+    if notebook is None or topics.fitted_version(notebook_id) != source.last_version:
         return
+    # Topics found in the middle of an import are not worth continuing from.
+    if fitted.afresh and (notebook.text_version > source.version or topics.is_fetching(notebook)):
+        notebook.afresh_version = max(notebook.afresh_version, source.version + 1)
+    _store_topics(notebook_id, fitted)
+    db.session.merge(
+        FittedModel(
+            notebook_id=notebook_id,
+            version=source.version,
+            topic_words=fitted.topic_words,
+            placement=fitted.placement,
+            curve=fitted.curve,
+        )
+    )
+
+
+def _store_topics(notebook_id: int, fitted: Fit) -> None:
     last = topics.list_topics(notebook_id)
     now = {position: last[before] for position, before in fitted.continued.items()}
     stored = db.session.scalars(select(Topic).filter_by(notebook_id=notebook_id).order_by(Topic.id))
@@ -176,15 +210,6 @@ def install(source: Snapshot, fitted: Fit) -> None:
         topic.position, topic.automatic_label, topic.words = position, label, words
         topic.ended = False
         db.session.add(topic)
-    db.session.merge(
-        FittedModel(
-            notebook_id=notebook_id,
-            version=source.version,
-            topic_words=fitted.topic_words,
-            placement=fitted.placement,
-            curve=fitted.curve,
-        )
-    )
 
 
 def _take_returning(ended: list[Topic], words: list[str]) -> Topic | None:

@@ -134,6 +134,9 @@ def finish_fetch(page_id: int, outcome: PageInput | str) -> None:
     notebook = db.session.get_one(Notebook, page.notebook_id)
     if isinstance(outcome, str):
         page.state, page.error = PageState.failed, outcome
+        # Or the fresh fit that waited for this page would fall on whichever is added next.
+        if notebook.afresh_version > notebook.version:
+            due.new_model(notebook, text_changed=True)
     else:
         page.title = page.title or outcome.title
         _set_alias(page, outcome.alias)

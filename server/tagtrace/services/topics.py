@@ -129,9 +129,13 @@ def fitted_version(notebook_id: int) -> int:
     return db.session.scalar(select(FittedModel.version).filter_by(notebook_id=notebook_id)) or 0
 
 
-def status(notebook: Notebook) -> Status:
+def is_fetching(notebook: Notebook) -> bool:
     pending = select(Page.id).filter_by(notebook_id=notebook.id, state=PageState.pending)
-    if fitted_version(notebook.id) < notebook.version or db.session.scalar(pending.limit(1)):
+    return db.session.scalar(pending.limit(1)) is not None
+
+
+def status(notebook: Notebook) -> Status:
+    if fitted_version(notebook.id) < notebook.version or is_fetching(notebook):
         return "fitting"
     any_topic = _current(notebook.id).with_only_columns(Topic.id).limit(1)
     return "ready" if db.session.scalar(any_topic) else "empty"

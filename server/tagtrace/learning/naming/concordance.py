@@ -13,6 +13,8 @@ from tagtrace.learning.arrays import Floats, Ints, shares
 _STRETCH = 150
 #: Code repeats its names far more than prose does.
 _CODE_WEIGHT = 0.1
+#: What a phrase loses if all its uses are in code, where it may be only an example's name.
+_CODE_DISCOUNT = 0.9
 #: The chance that a stretch is about something in its page's title, though it does not name it.
 _TITLE_COVER = 0.6
 
@@ -106,7 +108,9 @@ class Concordance:
             doubt *= 1 - on_page[self._stretch_pages]
         in_code = np.count_nonzero(self._weights[rows] < 1) / max(len(rows), 1)
         share = uses / (uses.sum() + 0.5)
-        return uses, (self._spread @ (1 - doubt)) ** 0.6 * share**0.8 * (1 - in_code / 2)
+        return uses, (self._spread @ (1 - doubt)) ** 0.6 * share**0.8 * (
+            1 - _CODE_DISCOUNT * in_code
+        )
 
     def _per_stretch(self, rows: Ints) -> Floats:
         uses = np.bincount(self._stretches[rows], self._weights[rows], len(self._stretch_pages))

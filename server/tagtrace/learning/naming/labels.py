@@ -1,7 +1,7 @@
 """A label and ten words for each topic, from the notebook's titles, headings, text and tags."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, count
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ _WORDS = 10
 _SEEDS = 18
 #: The lambda of Sievert and Shirley's relevance.
 _RELEVANCE = 0.6
+_PROMINENCE = 0.25
 _TERMS = 24
 _PAIRED_TERMS = 8
 #: Two terms beat the better one alone if the other has nearly three quarters of its score.
@@ -67,7 +68,7 @@ def describe_topics(
     seeds = [[vocabulary[at] for at in row] for row in leading]
     sought = {part for label in previous if label for parts in _readings(label) for part in parts}
     found = Terms(passages, stems, mixes, titles, seeds, sought)
-    in_text = list(found.from_text())
+    in_text = list(_by_prominence(found.from_text(), vocabulary, likely))
     terms = [*in_text, *found.from_tags(page_tags)]
     scores = np.reshape([term.scores for term in terms], (len(terms), len(seeds)))
     choices: list[_Choice] = []
@@ -77,6 +78,18 @@ def describe_topics(
         Description(label, _words(topic, seeds[topic], in_text))
         for topic, label in enumerate(_distinct_labels(choices, len(seeds)))
     ]
+
+
+def _by_prominence(
+    terms: Iterable[Term], vocabulary: Sequence[str], distributions: Floats
+) -> Iterator[Term]:
+    """Favour a topic's leading words, or one page's title would name the whole of it."""
+    columns = {stem: column for column, stem in enumerate(vocabulary)}
+    prominence = (distributions / distributions.max(axis=1, keepdims=True)).T ** _PROMINENCE
+    for term in terms:
+        known = [columns[stem] for stem in term.stems if stem in columns]
+        factor = prominence[known].mean(axis=0) if known else prominence.min(axis=0)
+        yield term._replace(scores=term.scores * factor)
 
 
 def _choices(topic: int, ranked: list[Term], previous: str | None) -> Iterator[_Choice]:
@@ -95,8 +108,13 @@ def _choices(topic: int, ranked: list[Term], previous: str | None) -> Iterator[_
         yield choice(_capitalised(term.text), [term])
     for pair in combinations(best[:_PAIRED_TERMS], 2):
         # The pages' own word comes before a tag.
-        if label := _joined(*sorted(pair, key=lambda term: not term.uses.any())):
-            yield choice(label, pair)
+        first, second = sorted(pair, key=lambda term: not term.uses.any())
+        if label := _joined(first, second):
+            # "Stages of development", where the pages say so, and not "Stages and development".
+            whole = best_forms.get(first.stems + second.stems) or best_forms.get(
+                second.stems + first.stems
+            )
+            yield choice(_capitalised(whole.text) if whole else label, pair)
     if previous:
         by_text = {term.text.lower(): term for term in reversed(ranked)}
         for parts in _readings(previous):
