@@ -11,6 +11,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -60,8 +61,9 @@ def fit_estimator(model: TopicModel | LatentDirichletAllocation, counts: csr_arr
 def fit_tomotopy(counts: csr_array, n_topics: int) -> Fit:
     """500 sweeps with its other defaults, by which it also tunes ``alpha``."""
     model = tomotopy.LDAModel(k=n_topics, alpha=ALPHA, eta=BETA, seed=0)
-    for document in counts:
-        model.add_doc(np.repeat(document.coords[0], document.data).astype(str).tolist())
+    for start, end in pairwise(counts.indptr):
+        words = np.repeat(counts.indices[start:end], counts.data[start:end])
+        model.add_doc(words.astype(str).tolist())
     seconds = timed(partial(model.train, 500, workers=1))
     topics = np.full((n_topics, counts.shape[1]), BETA)
     for k in range(n_topics):

@@ -117,6 +117,54 @@ def test_a_name_never_passes_to_another_subject(instance, curator, shared):
     assert not [label for label in labels if "Coffee" in label]
 
 
+def test_a_notebook_of_highlights_gains_topics_as_it_grows(instance, curator, shared):
+    for name, page in PAGES.items():
+        for paragraph in sorted(page.paragraphs, key=len)[-4:]:
+            curator.annotate(shared, url=address(name), paragraph=paragraph)
+            instance.work()
+    assert len(topics_of(curator, shared)) >= 4
+
+
+def test_a_second_page_leaves_the_first_ones_topic(instance, curator, shared):
+    page = {"url": address("note"), "paragraphs": PAGES[NAMES[1]].paragraphs[:3]}
+    curator.post(f"/notebooks/{shared}/pages", page)
+    instance.work()
+    before = topics_of(curator, shared)
+    curator.add_pages(shared, COFFEE[:1])
+    instance.work()
+    assert set(topics_of(curator, shared)) > set(before)
+
+
+def test_a_choice_lapses_when_its_topic_has_drifted_to_another_subject(instance, curator, shared):
+    curator.add_pages(shared, NAMES[:1])
+    (first,) = refit(instance, curator, shared, count=1)
+    edit(curator, shared, first, name="Flour")
+    labels = []
+    for name in NAMES[6:]:
+        curator.add_pages(shared, [name])
+        instance.work()
+        labels += [topic["label"] for topic in topics_of(curator, shared).values()]
+    assert labels[0] == "Flour" != labels[-1]
+
+
+def test_a_refit_leaves_a_topic_to_show(instance, curator, course):
+    edit(curator, course, topic_about(curator, course, "coffee"), hidden=True)
+    for page in curator.get(f"/notebooks/{course}/pages")["items"]:
+        if page["url"] not in map(address, COFFEE):
+            curator.browser().submit(f"/notebooks/{course}/pages/{page['id']}/delete")
+    assert len(refit(instance, curator, course, count=1)) == 1
+
+
+def test_no_label_repeats_a_curators_name(instance, curator, course):
+    coffee, egg = (topic_about(curator, course, word) for word in ("coffee", "egg"))
+    label = topics_of(curator, course)[coffee]["label"]
+    edit(curator, course, coffee, name="Beans")
+    edit(curator, course, egg, name=label)
+    edit(curator, course, coffee, 422, name="")
+    refit(instance, curator, course)
+    assert edit(curator, course, coffee, name="")["label"] not in (label, "Beans")
+
+
 def test_copies_of_pages_change_no_topic(instance, curator, course):
     before = topics_of(curator, course)
     for number in range(12):

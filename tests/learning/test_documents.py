@@ -25,6 +25,6 @@ def test_a_page_is_cut_where_its_subject_changes_and_not_for_an_aside():
 
 
 def test_long_or_lonely_pages_are_cut_into_equal_parts():
-    assert documents_of(["a" * 90]) == ["a" * 30] * 3
+    assert documents_of(["a" * 60]) == ["a" * 20] * 3
     assert documents_of(["a" * 16], at_least=8) == ["aa"] * 8
     assert documents_of(["a"], at_least=8) == ["a"]

@@ -26,7 +26,7 @@ def plain_cvb0(counts, start, order, sweeps, most_left_out):
             for block in np.split(words, range(8, len(words), 8)):
                 of_words = (guide + np.einsum("dw,dwk->wk", counts, g))[block]
                 own = np.minimum(counts[d, block], most_left_out)[:, None] * g[d, block]
-                new = (of_words - own + BETA) * (counts[d] @ g[d] - own + ALPHA) / totals
+                new = (of_words - own + BETA) * (counts[d] @ g[d] - g[d, block] + ALPHA) / totals
                 relaxed = np.maximum(1.9 * new / new.sum(axis=1)[:, None] - 0.9 * g[d, block], 0)
                 g[d, block] = relaxed / relaxed.sum(axis=1)[:, None]
     return np.einsum("dw,dwk->kw", counts, g)

@@ -33,6 +33,18 @@ def test_planted_topics_and_mixes_are_recovered(method, size):
     assert np.array_equal(clone(model).fit(counts).components_, model.components_)
 
 
+def test_most_seeds_recover_the_bars_of_griffiths_and_steyvers():
+    rows, columns = np.repeat(np.eye(5), 5, axis=1), np.tile(np.eye(5), 5)
+    bars, random = np.vstack([rows, columns]) / 5, np.random.default_rng(0)
+    counts = random.multinomial(100, random.dirichlet(np.ones(10), 2000) @ bars)
+    recovered = 0
+    for seed in range(10):
+        found = TopicModel(np.uint8(10), alpha=1, beta=1, random_state=seed).fit(counts).components_
+        leading = {frozenset(np.argsort(-topic)[:5]) for topic in found}
+        recovered += leading == {frozenset(np.flatnonzero(bar)) for bar in bars}
+    assert recovered > 5
+
+
 def test_it_follows_scikit_learns_conventions():
     check_estimator(TopicModel(3), on_skip=None)
 
@@ -81,8 +93,15 @@ def test_the_curve_bends_at_the_planted_number():
 @pytest.mark.parametrize("method", ["cvb0", "gibbs"])
 @pytest.mark.parametrize(
     "counts",
-    [[[1]], [[3, 0], [0, 0]], [[2, 2]] * 30, [[10**5, 1], [0, 1]], np.eye(7)],
-    ids=["one word", "empty document", "copies", "huge count", "nothing shared"],
+    [
+        [[1]],
+        [[3, 0], [0, 0]],
+        [[2, 2]] * 30,
+        [[10**5, 1], [0, 1]],
+        np.eye(7),
+        np.diag([1, 1] + [0] * 8),
+    ],
+    ids=["one word", "empty document", "copies", "huge count", "nothing shared", "low rank"],
 )
 def test_a_degenerate_corpus_gives_proper_mixes(counts, method):
     for n_topics in (1, 2, 9):
@@ -104,6 +123,7 @@ def test_repeated_entries_add_up_and_the_input_is_left_alone():
     [
         ({"method": "guess"}, [[1, 2]], "method"),
         ({"n_topics": 0}, [[1, 2]], "n_topics"),
+        ({"alpha": np.ones(10)}, [[1, 2]], "alpha"),
         ({"alpha": 0}, [[1, 2]], "alpha"),
         ({"beta": float("nan")}, [[1, 2]], "beta"),
         ({"init": [[1, 2, 3]]}, [[1, 2]], "init"),

@@ -1,3 +1,5 @@
+from bs4 import BeautifulSoup
+
 from tests.support.instance import PAGES, SUBJECT_WORDS, address, topic_about
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -54,7 +56,10 @@ def test_the_curator_renames_hides_and_shows(curator, course):
     browser.submit(f"{path}/{coffee}", hidden="false")
     assert MARKUP in browser.page(path).select_one(f"#topic-{coffee} h2").text
     refusal = browser.submit(f"{path}/{topic_about(curator, course, 'egg')}", name=MARKUP)
-    assert (refusal.status_code, "Another topic is called that" in refusal.text) == (422, True)
+    form = BeautifulSoup(refusal.text, "lxml").select_one("details[open]")
+    assert refusal.status_code == 422
+    assert "Another topic is called" in form.text
+    assert form.select_one("[name=name]")["value"] == MARKUP
 
 
 def test_the_last_topics_show_until_those_asked_for_are_in(instance, curator, course):
@@ -69,6 +74,19 @@ def test_the_last_topics_show_until_those_asked_for_are_in(instance, curator, co
     done = browser.page(live)
     assert len(done.select(".topic")) == 3
     assert not done.select("[data-live]")
+
+
+def test_a_notebook_that_has_outgrown_its_topics_says_so(instance, curator, shared):
+    browser, path, told = curator.browser(), f"/notebooks/{shared}/topics", []
+    curator.add_pages(shared, list(PAGES)[:7])
+    for name in list(PAGES)[7:]:
+        instance.work()
+        told.append("has grown" in browser.page(path).text)
+        curator.add_pages(shared, [name])
+    assert told == [False] * 4 + [True] * 4
+    browser.submit(path)
+    instance.work()
+    assert "has grown" not in browser.page(path).text
 
 
 def test_the_curve_bends_near_the_courses_five_subjects(curator, course):

@@ -345,6 +345,8 @@ class Topic(Base):
     #: What the curator calls it, if anything.
     name: Mapped[str] = mapped_column(default="", server_default="")
     hidden: Mapped[bool] = mapped_column(default=False, server_default=false())
+    #: Its words when the curator last named or hid it. Those choices were about that subject.
+    chosen_words: Mapped[list[str]] = mapped_column(default=list, server_default="[]")
     #: A number that no other topic of the notebook has.
     colour: Mapped[int] = mapped_column(server_default="0")
     #: It is in no model now. The row stays for the curator's choices, in case the topic returns.
@@ -366,5 +368,7 @@ class FittedModel(Base):
     placement: Mapped[bytes] = mapped_column(deferred=True)
     #: The topics' word distributions, which only the worker reads.
     topic_words: Mapped[bytes] = mapped_column(deferred=True)
+    #: The notebook's words when its topics were last found afresh, or 0 if that is not known.
+    fresh_words: Mapped[Counter] = mapped_column(server_default="0")
     #: The fields of a ``PerplexityCurve``, if the notebook is large enough for one.
     curve: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))

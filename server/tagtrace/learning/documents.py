@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from tagtrace.learning.arrays import Floats, Ints
 
 #: Lengths are in stems.
-_LONGEST = 3000
+_LONGEST = 2000
 _SHORTEST = 150
 #: Two parts of a page are on different subjects if each is this long, and their cosine this low.
 _SUBJECT_LENGTH = 300

@@ -20,7 +20,6 @@ ALPHA = 0.1
 MAX_VOCABULARY = 20_000
 #: A word used once links no two passages, but a notebook with fewer stems has few others.
 _ENOUGH_STEMS = 1500
-_MIN_DOCUMENTS = 8
 #: Code repeats its names far more than prose does.
 _CODE_WEIGHT = 0.3
 #: How many stems' worth of its document's mix a paragraph starts from.
@@ -62,8 +61,7 @@ class NotebookText:
         self._counts = diags_array(weights) @ count_stems(self.stems, self.vocabulary)
         is_original = np.isin(np.arange(len(paragraphs)), originals)
         original_counts = diags_array(is_original.astype(np.float64)) @ self._counts
-        at_least = max(_MIN_DOCUMENTS, 2 * (n_topics or 0))
-        self._members = group_paragraphs(original_counts, self.pages, at_least)
+        self._members = group_paragraphs(original_counts, self.pages, 2 * (n_topics or 0))
         documents = self._members @ original_counts
         self._filled = np.flatnonzero(documents.sum(axis=1))
         #: Documents x vocabulary: what the topics are learned from.

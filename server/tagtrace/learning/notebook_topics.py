@@ -19,11 +19,12 @@ from tagtrace.learning.placement import Placement
 
 #: Ten times the estimator's default. With less, a small notebook's topics fight over common words.
 _BETA = 0.1
-#: A learner can use no more, however large the notebook.
+#: What a learner can use, however large the notebook.
+_FEWEST_AUTOMATIC = 4
 _MOST_AUTOMATIC = 15
-#: How far a notebook that grows page by page may stray from the automatic number.
+#: How far below and above the automatic number a notebook that changes page by page may stray.
+#: Without a surplus, a new subject would evict a small topic, and a removal merge two.
 _SLACK = 1
-#: How far above it a shrinking one may stay, so that removing a page seldom merges topics.
 _SURPLUS = 3
 #: A new document starts a topic if its cosine with every topic is lower, and it has enough stems.
 _NEW_SUBJECT = 0.3
@@ -34,7 +35,7 @@ _COPY = 0.9
 _UPHEAVAL = 0.3
 _SAME_TOPIC = 0.55
 #: A topic ends unless, in some document, it has this share of the weight of the main one.
-_HOME = 0.3
+_HOME = 0.5
 _CURVE_TOPICS = (1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 32, 40)
 _CURVE_DOCUMENTS = range(10, 250)
 
@@ -78,25 +79,28 @@ def continue_topics(
 ) -> Floats:
     """Refit from the ``last`` topics, so that the text that they had ``placed`` stays in them.
 
-    A topic is never split, which would move learners' mastery. New ones grow from new text.
+    New topics grow from new text, because splitting an old one would move learners' mastery.
     """
     documents = text.documents
     last, fitting = _with_homes(documents, last), _count(documents, wanted)
-    least, most = fitting - _SLACK, min(fitting + _SLACK, _MOST_AUTOMATIC)
+    least = max(fitting - _SLACK, min(fitting, _FEWEST_AUTOMATIC))
+    most = min(fitting + _SURPLUS, _MOST_AUTOMATIC)
     if wanted:
         least = most = fitting
     is_new = text.share_of_documents(~np.isin(text.ids, placed.paragraph_ids)) > 0.5
     seeds = _seeds(documents, is_new, last, needed=least - len(last), room=most - len(last))
-    start = merge_topics(
-        _fold_in(documents, np.vstack([last, *seeds])), wanted or fitting + _SURPLUS
-    )
+    start = merge_topics(_fold_in(documents, np.vstack([last, *seeds])), most)
     return _fit(documents, len(start), start)
 
 
 def is_upheaval(text: NotebookText, last: Placement, awaited: float) -> bool:
     """Whether much has changed, counting the share of the pages that is ``awaited`` as new."""
-    kept = text.words[np.isin(text.ids, last.paragraph_ids)].sum() * (1 - awaited)
-    return bool(kept < (1 - _UPHEAVAL) * max(text.words.sum(), last.paragraph_words.sum()))
+    is_old = np.isin(text.ids, last.paragraph_ids)
+    kept, whole = text.words[is_old].sum(), last.paragraph_words.sum()
+    # One page never is, however small the notebook.
+    if awaited or len(set(text.pages[~is_old])) > 1:
+        whole = max(whole, text.words.sum() / (1 - awaited))
+    return bool(kept < (1 - _UPHEAVAL) * whole)
 
 
 def notebook_curve(text: NotebookText) -> dict[str, Any] | None:
@@ -113,7 +117,9 @@ def notebook_curve(text: NotebookText) -> dict[str, Any] | None:
 
 
 def _count(documents: csr_array, wanted: int | None) -> int:
-    automatic = min(round(1.4 * np.sqrt(documents.shape[0])), _MOST_AUTOMATIC)
+    automatic = np.clip(
+        round(1.4 * np.sqrt(documents.shape[0])), _FEWEST_AUTOMATIC, _MOST_AUTOMATIC
+    )
     return int(min(wanted or automatic, *documents.shape))
 
 
@@ -135,18 +141,23 @@ def _with_homes(documents: csr_array, topics: Floats) -> Floats:
 def _seeds(
     documents: csr_array, is_new: NDArray[np.bool_], last: Floats, *, needed: int, room: int
 ) -> list[Floats]:
-    """The word distributions of the new documents that are least like any topic."""
+    """The word distributions of the documents that are least like any topic.
+
+    Past the number ``needed``, only a new document on a new subject is one.
+    """
     lengths = documents.sum(axis=1)
-    new = documents[np.flatnonzero(is_new & (lengths >= min(_SEED_LENGTH, np.median(lengths))))]
-    if not new.shape[0]:
-        return []
     tf_idf = TfidfTransformer().fit(documents)
-    weighted = tf_idf.transform(new)
+    weighted = tf_idf.transform(documents)
     likeness = (weighted @ tf_idf.transform(last).T).toarray().max(axis=1)
+    likeness[lengths < min(_SEED_LENGTH, np.median(lengths) / 2)] = 1
     seeds: list[Floats] = []
-    while len(seeds) < room and likeness.min() < (_COPY if len(seeds) < needed else _NEW_SUBJECT):
-        row = [likeness.argmin()]
-        seeds.append(shares(new[row].toarray()[0] + 1e-9))
+    while len(seeds) < room:
+        is_fit = likeness < _COPY if len(seeds) < needed else is_new & (likeness < _NEW_SUBJECT)
+        if not is_fit.any():
+            break
+        # A new document first, since an old one takes its readers' progress with it.
+        row = [np.where(is_fit, likeness - is_new, 1).argmin()]
+        seeds.append(shares(documents[row].toarray()[0] + 1e-9))
         likeness = np.maximum(likeness, (weighted @ weighted[row].T).toarray()[:, 0])
     return seeds
 

@@ -5,7 +5,6 @@ This module imports scikit-learn, numba and NLTK, which the web process never ne
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +20,6 @@ from tagtrace.db.models import (
     PageState,
     Paragraph,
     Tag,
-    Topic,
 )
 from tagtrace.learning.arrays import Floats
 from tagtrace.learning.naming.labels import Description, Passage, describe_topics
@@ -34,10 +32,7 @@ from tagtrace.learning.notebook_topics import (
     notebook_curve,
 )
 from tagtrace.learning.placement import Placement
-from tagtrace.services import access, paragraphs, questions, topics
-
-#: A new topic is the return of an ended one if it has this share of its words.
-_RETURNING = 0.5
+from tagtrace.services import access, paragraphs, questions, succession, topics
 
 
 class Tagging(NamedTuple):
@@ -51,6 +46,9 @@ class LastModel:
     topics: TopicWords
     placement: Placement
     labels: list[str]
+    #: The curator's names, each with its topic's position.
+    names: dict[str, int]
+    fresh_words: int
     curve: dict[str, Any] | None
 
 
@@ -80,6 +78,7 @@ class Fit:
     #: For each topic that continues one of the last model, that one's position.
     continued: dict[int, int]
     afresh: bool
+    fresh_words: int
 
 
 def warm_up() -> None:
@@ -116,10 +115,13 @@ def snapshot(notebook_id: int) -> Snapshot | None:
     )
     last = None
     if fitted and fitted.topic_words:
+        listed = topics.list_topics(notebook_id)
         last = LastModel(
             TopicWords.from_bytes(fitted.topic_words),
             Placement.from_bytes(fitted.placement),
-            [topic.automatic_label for topic in topics.list_topics(notebook_id)],
+            [topic.automatic_label for topic in listed],
+            {topic.name: topic.position for topic in listed if topic.name},
+            fitted.fresh_words,
             fitted.curve,
         )
     asked = db.session.scalars(questions.in_use(notebook_id))
@@ -144,7 +146,7 @@ def fit(source: Snapshot) -> Fit:
     try:
         text = NotebookText(source.paragraphs, source.topic_count)
     except NoWordsError:
-        return Fit(b"", b"", None, [], {}, afresh=False)
+        return Fit(b"", b"", None, [], {}, afresh=False, fresh_words=0)
     last, wanted = source.last, source.topic_count
     afresh = not last or source.afresh or is_upheaval(text, last.placement, source.awaited)
     if afresh or not last:
@@ -155,15 +157,15 @@ def fit(source: Snapshot) -> Fit:
             learned = continue_topics(text, wanted, learned, last.placement)
     words = TopicWords(np.array(text.vocabulary), learned)
     continued = last.topics.continued_by(words) if last else {}
-    labels = {now: last.labels[before] for now, before in continued.items()} if last else {}
     mixes = text.mixes(learned)
     return Fit(
         words.to_bytes(),
         text.place(learned, mixes, source.questions).to_bytes(),
         last.curve if last and not source.text_changed else notebook_curve(text),
-        _describe(source, text, learned, mixes, [labels.get(k) for k in range(len(learned))]),
+        _describe(source, text, learned, mixes, continued),
         continued,
         afresh,
+        (last.fresh_words if last and not afresh else 0) or int(text.words.sum()),
     )
 
 
@@ -176,7 +178,7 @@ def install(source: Snapshot, fitted: Fit) -> None:
     # Topics found in the middle of an import are not worth continuing from.
     if fitted.afresh and (notebook.text_version > source.version or topics.is_fetching(notebook)):
         notebook.afresh_version = max(notebook.afresh_version, source.version + 1)
-    _store_topics(notebook_id, fitted)
+    succession.store(notebook_id, fitted.descriptions, fitted.continued)
     db.session.merge(
         FittedModel(
             notebook_id=notebook_id,
@@ -184,44 +186,13 @@ def install(source: Snapshot, fitted: Fit) -> None:
             topic_words=fitted.topic_words,
             placement=fitted.placement,
             curve=fitted.curve,
+            fresh_words=fitted.fresh_words,
         )
     )
 
 
-def _store_topics(notebook_id: int, fitted: Fit) -> None:
-    last = topics.list_topics(notebook_id)
-    now = {position: last[before] for position, before in fitted.continued.items()}
-    stored = db.session.scalars(select(Topic).filter_by(notebook_id=notebook_id).order_by(Topic.id))
-    ended = []
-    for topic in [topic for topic in stored if topic not in now.values()]:
-        if topic.name or topic.hidden:
-            topic.ended = True
-            ended.append(topic)
-        else:
-            db.session.delete(topic)
-    taken = {topic.colour for topic in [*now.values(), *ended]}
-    colours = (colour for colour in count() if colour not in taken)
-    for position, (label, words) in enumerate(fitted.descriptions):
-        topic = (
-            now.get(position)
-            or _take_returning(ended, words)
-            or Topic(notebook_id=notebook_id, colour=next(colours))
-        )
-        topic.position, topic.automatic_label, topic.words = position, label, words
-        topic.ended = False
-        db.session.add(topic)
-
-
-def _take_returning(ended: list[Topic], words: list[str]) -> Topic | None:
-    for topic in ended:
-        if len(set(topic.words) & set(words)) >= _RETURNING * max(len(topic.words), 1):
-            ended.remove(topic)
-            return topic
-    return None
-
-
 def _describe(
-    source: Snapshot, text: NotebookText, learned: Floats, mixes: Floats, labels: list[str | None]
+    source: Snapshot, text: NotebookText, learned: Floats, mixes: Floats, continued: dict[int, int]
 ) -> list[Description]:
     on_pages: defaultdict[int, list[str]] = defaultdict(list)
     on_paragraphs: defaultdict[int, defaultdict[str, list[str]]] = defaultdict(
@@ -238,7 +209,21 @@ def _describe(
         tags = tuple(tagged.get(fingerprint(saved.text), ())) if tagged else ()
         return Passage(saved.page_id, saved.language, saved.kind, saved.text, tags)
 
+    labels: list[str | None] = [None] * len(learned)
+    names: dict[str, int | None] = {}
+    if last := source.last:
+        labels = [last.labels[continued[k]] if k in continued else None for k in range(len(labels))]
+        successors = {before: now for now, before in continued.items()}
+        names = {name: successors.get(before) for name, before in last.names.items()}
     passages = list(map(passage, text.paragraphs))
     return describe_topics(
-        text.vocabulary, learned, passages, text.stems, mixes, source.titles, on_pages, labels
+        text.vocabulary,
+        learned,
+        passages,
+        text.stems,
+        mixes,
+        source.titles,
+        on_pages,
+        labels,
+        names,
     )

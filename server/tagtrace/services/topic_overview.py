@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from tagtrace.db.engine import db
 from tagtrace.db.models import FittedModel, Page, Paragraph, ParagraphKind, Topic
+from tagtrace.learning.arrays import shares
 from tagtrace.services import access, topics
 from tagtrace.services.access import Actor
 from tagtrace.services.topics import CoveredPage, NotebookModel
@@ -17,6 +18,8 @@ from tagtrace.services.topics import CoveredPage, NotebookModel
 PASSAGE_LENGTH = 320
 _PASSAGES = 2
 _CANDIDATES = 40
+_FEW_PAGES = 8
+_GROWTH = 1.5
 #: A passage of fewer words says too little to stand for a topic.
 _ENOUGH_WORDS = 30
 
@@ -39,10 +42,13 @@ class TopicSummary:
 @dataclass(frozen=True)
 class Overview:
     shown: list[TopicSummary]
-    hidden: list[Topic]
+    #: Each with its share of all the notebook's words.
+    hidden: dict[Topic, float]
     #: In the notebook's order.
     pages: list[CoveredPage]
     curve: dict[str, Any] | None
+    #: Whether so much text has been added that a fresh fit would probably be better.
+    outgrown: bool
 
 
 def overview(actor: Actor, notebook_id: int) -> Overview | None:
@@ -58,9 +64,11 @@ def overview(actor: Actor, notebook_id: int) -> Overview | None:
         ranked = map(pages.get, page_ids[np.argsort(-words[:, k], kind="stable")].tolist())
         covering = [page for page in ranked if page and topic in page.shares]
         summaries.append(TopicSummary(topic, float(sizes[k]), passages[topic], covering))
-    curve = db.session.scalar(select(FittedModel.curve).filter_by(notebook_id=notebook_id))
-    hidden = topics.in_order(model.topics, hidden=True)
-    return Overview(summaries, hidden, list(pages.values()), curve)
+    of_all = shares(model.placement.topic_sizes)
+    hidden = {t: float(of_all[t.position]) for t in topics.in_order(model.topics, hidden=True)}
+    fitted = db.session.get_one(FittedModel, notebook_id)
+    outgrown = len(pages) > _FEW_PAGES and 0 < _GROWTH * fitted.fresh_words < words.sum()
+    return Overview(summaries, hidden, list(pages.values()), fitted.curve, bool(outgrown))
 
 
 def _typical_passages(

@@ -70,12 +70,14 @@ def edit(actor: Actor, notebook_id: int, topic_id: int, wanted: TopicInput) -> T
     others = {topic.id: topic for topic in list_topics(notebook.id)}
     if (topic := others.pop(topic_id, None)) is None:
         raise NotFoundError("topic")
-    if wanted.name and name_key(wanted.name) in {name_key(t.label) for t in others.values()}:
-        raise InvalidError("name", "Another topic is called that")
+    label = wanted.name or topic.automatic_label
+    if wanted.name is not None and name_key(label) in {name_key(t.label) for t in others.values()}:
+        raise InvalidError("name", f"Another topic is called “{label}”")
     if wanted.hidden and all(other.hidden for other in others.values()):
         raise InvalidError("hidden", "A notebook needs one topic that is not hidden")
     topic.name = topic.name if wanted.name is None else wanted.name
     topic.hidden = topic.hidden if wanted.hidden is None else wanted.hidden
+    topic.chosen_words = topic.words
     notebook.topic_edits += 1
     return topic
 

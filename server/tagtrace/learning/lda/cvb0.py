@@ -2,10 +2,11 @@
 
 Each *entry*, a word's count in a document, has a responsibility ``g`` for each topic::
 
-    new_k  ~  (N_wk - e g_k + beta) (N_dk - e g_k + alpha) / (N_k + W beta)
+    new_k  ~  (N_wk - e g_k + beta) (N_dk - g_k + alpha) / (N_k + W beta)
     g      <- normalise(max(0, 1.9 new - 0.9 g))
 
-``e`` is how much of the entry is left out of its own evidence.
+``e`` is how much of the entry is left out of its word's counts. One token is left out of its
+document's: more would mislead where a document has few different words.
 """
 
 import numpy as np
@@ -67,7 +68,7 @@ def fit_cvb0(
             # Up to a constant, this is the log-likelihood of a token that was left out.
             likelihoods.append(np.average(np.log(evidence), weights=sizes))
             # Over two sweeps, because over-relaxation swings from side to side.
-            if len(likelihoods) > 2 and likelihoods[-1] - likelihoods[-3] < 2 * tolerance:
+            if len(likelihoods) > 2 and abs(likelihoods[-1] - likelihoods[-3]) < 2 * tolerance:
                 break
     return np.maximum(word_topics.T[:n_topics], 0, dtype=np.float64, order="C"), done
 
@@ -106,7 +107,7 @@ def sweep(
     """
     # The same number, but now the compiler knows that no scalar remainder is left.
     width = g.shape[1] // _LANES * _LANES
-    zero, lag = np.float32(0), np.float32(1 - 1 / RELAXATION)
+    zero, one, lag = np.float32(0), np.float32(1), np.float32(1 - 1 / RELAXATION)
     for d in order:
         for k in range(width):
             mix[k] = document_topics[d, k]
@@ -115,10 +116,10 @@ def sweep(
         for first in range(starts[d], end, np.uint64(BLOCK)):
             block = range(first, min(first + np.uint64(BLOCK), end))
             for e in block:
-                w, own, total = words[e], left_out[e], zero
+                w, own, token, total = words[e], left_out[e], min(sizes[e], one), zero
                 for k in range(width):
                     of_word = max(word_topics[w, k] - own * g[e, k] + beta, beta)
-                    value = of_word * max(mix[k] - own * g[e, k] + alpha, alpha) * inverse[k]
+                    value = of_word * max(mix[k] - token * g[e, k] + alpha, alpha) * inverse[k]
                     new[e - first, k] = value
                     total += value
                 evidence[e] = total
@@ -128,7 +129,7 @@ def sweep(
                     value = max(new[e - first, k] - pull * g[e, k], zero)
                     new[e - first, k] = value
                     total += value
-                scales[e - first] = np.float32(1) / total
+                scales[e - first] = one / total
             for e in block:
                 w, size, scale = words[e], sizes[e], scales[e - first]
                 for k in range(width):

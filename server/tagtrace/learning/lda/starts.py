@@ -13,7 +13,7 @@ from tagtrace.learning.arrays import Floats, shares
 from tagtrace.learning.lda.cvb0 import fit_cvb0, padded
 from tagtrace.learning.lda.merging import merge_topics
 
-#: Beyond this many entries x topics, NMF costs more than the fit and gains it nothing.
+#: Beyond this many entries x topics, NMF costs several times the fit.
 _SMALL = 2_000_000
 _SPARE_TOPICS = 20
 _ROUGH_SWEEPS = 3
@@ -26,7 +26,10 @@ def first_guess(
     counts: csr_array, n_topics: int, alpha: float, beta: float, random: np.random.RandomState
 ) -> Floats:
     if counts.nnz * n_topics <= _SMALL and n_topics <= min(counts.shape):
-        return _factorised(counts, n_topics, random)
+        start = _factorised(counts, n_topics, random)
+        # NMF divides by 0 if the counts have a lower rank than it is asked for.
+        if np.isfinite(start).all():
+            return start
     # Sweeps never part two subjects that share a topic, so begin with topics to spare.
     clusters = _clustered(counts, widest(n_topics), random)
     rough, _ = fit_cvb0(
@@ -42,7 +45,7 @@ def widest(n_topics: int) -> int:
 
 def _factorised(counts: csr_array, n_topics: int, random: np.random.RandomState) -> Floats:
     """Share each word's count among the topics as an NMF of the TF-IDF does."""
-    nmf = NMF(n_topics, init="nndsvda", tol=1e-3, random_state=random)
+    nmf = NMF(n_topics, init="nndsvda", random_state=random)
     # A rough start is enough. An exact one makes NMF take the root of a rounding error.
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),

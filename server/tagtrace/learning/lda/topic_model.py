@@ -75,11 +75,11 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def fit(self, X: Any, y: None = None) -> Self:  # noqa: N803
         counts = self._checked(X, reset=True)
         self._check_parameters(counts)
-        shape = (self.n_topics, counts.shape[1])
+        shape = (int(self.n_topics), counts.shape[1])
         alpha = _prior(self.alpha, "alpha", paper=50 / shape[0])
         beta = _prior(self.beta, "beta", paper=200 / shape[1])
         random = check_random_state(self.random_state)
-        start, sweeps = self._given_start(shape), self.max_iter
+        start, sweeps = self._given_start(shape), int(self.max_iter)
         if self.method == "gibbs":
             start = np.zeros(shape) if start is None else start
             found = fit_gibbs(counts, start, alpha, beta, sweeps=sweeps, random=random)
@@ -158,7 +158,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
 
 def _prior(given: float | str, name: str, *, paper: float) -> float:
-    if given == "paper":
+    if isinstance(given, str) and given == "paper":
         return paper
     # The fit is in single precision, where a product of smaller priors would round to 0.
     if not (isinstance(given, Real) and 1e-9 <= float(given) <= 1e9):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, count
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -55,12 +56,14 @@ def describe_topics(
     titles: Mapping[int, str],
     page_tags: Mapping[int, Sequence[str]],
     previous: Sequence[str | None],
+    names: Mapping[str, int | None] = MappingProxyType({}),
 ) -> list[Description]:
     """Name the topics, each differently.
 
     ``distributions`` is topics x ``vocabulary``. ``passages`` come page by page in reading order,
     with their ``stems`` and topic ``mixes``. A topic keeps its ``previous`` label while that is
-    nearly the best, and all of it is still in the pages, titles or tags.
+    nearly the best, and all of it is still in the pages, titles or tags. ``names`` are labels
+    that are spoken for, each with the one topic that may have it, if any.
     """
     likely = distributions + 1e-12
     relevance = np.log(likely) - (1 - _RELEVANCE) * np.log(likely.mean(axis=0))
@@ -74,6 +77,8 @@ def describe_topics(
     choices: list[_Choice] = []
     for topic, order in enumerate(np.argsort(-scores.T, kind="stable").tolist()):
         choices += _choices(topic, [terms[at] for at in order], previous[topic])
+    owners = {name.casefold(): topic for name, topic in names.items()}
+    choices = [c for c in choices if owners.get(c.label.casefold(), c.topic) == c.topic]
     return [
         Description(label, _words(topic, seeds[topic], in_text))
         for topic, label in enumerate(_distinct_labels(choices, len(seeds)))

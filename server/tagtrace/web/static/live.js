@@ -15,7 +15,7 @@ async function refresh(shown) {
   const fresh = page.getElementById(shown.id);
   if (!fresh || fresh.isEqualNode(shown)) return shown;
   // What is being typed would be lost.
-  if (shown.querySelector("input:focus")) return shown;
+  if (shown.querySelector("details[open] input")) return shown;
   const focused = shown.querySelector("a:focus")?.getAttribute("href");
   shown.replaceWith(fresh);
   [...fresh.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus();

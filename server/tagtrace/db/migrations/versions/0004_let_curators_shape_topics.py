@@ -12,6 +12,8 @@ def upgrade() -> None:
         ("notebooks", "afresh_version", sa.Integer(), "0"),
         ("notebooks", "topic_edits", sa.Integer(), "0"),
         ("topics", "name", sa.Text(), ""),
+        ("fitted_models", "fresh_words", sa.Integer(), "0"),
+        ("topics", "chosen_words", sa.JSON(), "[]"),
         ("topics", "colour", sa.Integer(), "0"),
         ("topics", "hidden", sa.Boolean(), sa.false()),
         ("topics", "ended", sa.Boolean(), sa.false()),
