@@ -16,7 +16,6 @@ from tagtrace.learning.lda.merging import merge_topics
 #: Beyond this many entries x topics, NMF costs several times the fit.
 _SMALL = 2_000_000
 _SPARE_TOPICS = 20
-_ROUGH_SWEEPS = 3
 _CLUSTERING_PASSES = 3
 #: Clusters only point the way. At full weight they would hold each document to one topic.
 _CLUSTER_WEIGHT = 0.1
@@ -32,8 +31,10 @@ def first_guess(
             return start
     # Sweeps never part two subjects that share a topic, so begin with topics to spare.
     clusters = _clustered(counts, widest(n_topics), random)
+    # With few topics, one wrong merge costs more and a sweep less.
+    sweeps = 5 if n_topics <= 2 * _SPARE_TOPICS else 3
     rough, _ = fit_cvb0(
-        counts, clusters, alpha, beta, max_sweeps=_ROUGH_SWEEPS, tolerance=0, random=random
+        counts, clusters, alpha, beta, max_sweeps=sweeps, tolerance=0, random=random
     )
     return merge_topics(rough, n_topics)
 

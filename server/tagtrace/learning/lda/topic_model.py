@@ -34,7 +34,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     init : topics x words counts to start from, such as an earlier ``components_``. Without them,
         CVB0 starts from a clustering of the documents, and Gibbs at random.
     max_iter : the most sweeps over the corpus. Gibbs makes them all.
-    tol : CVB0 stops when a sweep lowers its leave-one-out perplexity by less than this share.
+    tol : CVB0 stops when a sweep changes its leave-one-out perplexity by less than this share.
     random_state : a seed, for a fit that can be repeated.
 
     Attributes
@@ -59,7 +59,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         method: Literal["cvb0", "gibbs"] = "cvb0",
         init: Any = None,
         max_iter: int = 500,
-        tol: float = 1e-3,
+        tol: float = 0.0015,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.n_topics = n_topics
