@@ -113,10 +113,8 @@ def scale(counts: csr_array, n_topics: int) -> None:
         seconds = timed(partial(model.fit, corpus))
         gigabytes = tracemalloc.get_traced_memory()[1] / 1e9
         tracemalloc.stop()
-        print(
-            f"T={n_topics:<4}corpus x{copies:<6}{seconds:8.2f} s, {gigabytes:.2f} GB, {model.n_iter_} sweeps",
-            flush=True,
-        )
+        cost = f"{seconds:8.2f} s, {gigabytes:.2f} GB, {model.n_iter_} sweeps"
+        print(f"T={n_topics:<4}corpus x{copies:<6}{cost}", flush=True)
     random = np.random.default_rng(0)
     long = counts[counts.sum(axis=1) >= PARAGRAPH_STEMS]
     paragraphs = csr_array(random.multinomial(PARAGRAPH_STEMS, shares(long[:2000].toarray())))
