@@ -147,9 +147,14 @@ class Page {
     );
   }
 
-  /** @param {Box} box */
+  /**
+   * The start of it, since a heading that is never closed may be as long as the page.
+   *
+   * @param {Box} box
+   */
   heading({ start }) {
-    return this.headings.has(start) ? this.paragraphs[start].text.toLowerCase() : "";
+    if (!this.headings.has(start)) return "";
+    return this.paragraphs[start].text.slice(0, PARAGRAPH).toLowerCase();
   }
 
   /** @param {Box[]} boxes */

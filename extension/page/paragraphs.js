@@ -137,7 +137,7 @@ class Reader {
     // An element with `display: contents` has no box of its own, but its children do.
     if ((!hasBox && style.display !== "contents") || style.contentVisibility === "hidden") return;
     const inCode = outer.kind === "code";
-    if (name === "a" && !inCode && isPermalink(element)) return;
+    if (name === "a" && !inCode && !outer.link && isPermalink(element)) return;
     if (name === "br") return this.#breakLine(inCode);
     if (this.formulas.has(element)) return this.#readFormula(element, outer);
     if (inCode && isGutter(element, style, parentStyle)) return;

@@ -1,6 +1,7 @@
 """The server and the extension must cut a page into the same paragraphs."""
 
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,18 @@ def test_the_server_saves_folded_text_as_it_reads_once_opened(browser, site):
 def test_the_server_reads_a_page_that_nests_deeper_than_python_recurses():
     html = "<div class='ad'><b>Deep</b> text" * 3000
     assert set(capture_html(html.encode()).paragraphs) == {"Deep text"}
+
+
+@pytest.mark.parametrize(
+    "opening", ['<div style="display:none">x', '<a href="#x"><div>x', "<div><b>x</b>y"]
+)
+def test_the_server_reads_a_deep_page_about_as_fast_as_a_flat_one(opening):
+    def seconds(part):
+        start = time.process_time()
+        assert capture_html(f"{part * 10_000}<h1>Title</h1>".encode()).title == "Title"
+        return time.process_time() - start
+
+    assert seconds(opening) < 5 * seconds(f"<section>{opening}</div></a></section><p>z</p>")
 
 
 def test_text_that_is_not_rendered_is_not_captured(browser, site):

@@ -116,7 +116,9 @@ class _Page:
         ]
 
     def heading(self, box: Box) -> str:
-        return self.paragraphs[box.start].text.lower() if box.start in self.headings else ""
+        """The start of it, since a heading that is never closed may be as long as the page."""
+        is_headed = box.start in self.headings
+        return self.paragraphs[box.start].text[:PARAGRAPH].lower() if is_headed else ""
 
     def drop_landmarks(self) -> None:
         # One that is never closed takes in the rest of the page.
@@ -256,7 +258,7 @@ def _around(box: Box) -> Iterator[Box]:
 
 
 def _are_alike(one: Box, other: Box) -> bool:
-    first, second = (box.attribute("class").split()[:1] for box in (one, other))
+    first, second = one.first_class, other.first_class
     return one.name == other.name and first == second and (bool(first) or one.name != "div")
 
 

@@ -28,6 +28,8 @@ class Box:
     parent: "Box | None"
     start: int
     end: int
+    #: Its first class, which says what it is where the others say what state it is in.
+    first_class: str
     children: list["Box"] = field(default_factory=list)
 
     @property
@@ -63,7 +65,8 @@ def outline(paragraphs: list[Paragraph]) -> list[Box]:
             element = element.parent
         box = boxes.get(id(element))
         for element in reversed(unseen):
-            box = boxes[id(element)] = Box(element, box, index, index)
+            classes = str(element.attrs.get("class", "")).split(maxsplit=1)
+            box = boxes[id(element)] = Box(element, box, index, index, "".join(classes[:1]))
             if box.parent:
                 box.parent.children.append(box)
         if box:

@@ -8,6 +8,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
@@ -113,12 +114,17 @@ class _Run:
         return Paragraph(text, self.kind, self.nodes, self.letters, self.linked_letters)
 
 
+class _Soup(BeautifulSoup):
+    def _linkage_fixer(self, el: Tag) -> None:
+        """Skip a climb to the root for each string. lxml only appends, so no link needs mending."""
+
+
 def capture_html(html: bytes, content_type: str | None = None) -> Capture:
     """Read a page's title, language and main text. ``content_type`` is its server's header."""
     # A browser takes this end tag for a line break, and lxml ignores it.
     markup = re.sub(r"</[bB][rR]\s*>", "<br>", decode(html, content_type))
     # Splitting every element's classes into a list is a good part of the cost of parsing.
-    soup = BeautifulSoup(markup, "lxml", multi_valued_attributes=None)
+    soup = _Soup(markup, "lxml", multi_valued_attributes=None)
     paragraphs = main_text(list(_paragraphs(soup)))
     title = collapse_spaces(soup.head.title.text) if soup.head and soup.head.title else ""
     return Capture(
@@ -143,7 +149,19 @@ def _meta_languages(soup: BeautifulSoup) -> Iterator[str]:
             yield str(meta.get("content", ""))
 
 
-def _is_text(element: Tag) -> bool:
+def _page_holders(soup: BeautifulSoup) -> set[int]:
+    """The ids of the body, ``<main>``, and the elements around those or around a title."""
+    holders: set[int] = set()
+    for anchor in soup.descendants:
+        if isinstance(anchor, Tag) and anchor.name in ("body", "main", "h1"):
+            element = anchor.parent if anchor.name == "h1" else anchor
+            while element and id(element) not in holders:
+                holders.add(id(element))
+                element = element.parent
+    return holders
+
+
+def _is_text(page_holders: set[int], element: Tag) -> bool:
     if element.name in NOT_TEXT:
         return False
     attributes = element.attrs
@@ -153,15 +171,13 @@ def _is_text(element: Tag) -> bool:
         or str(attributes.get("contenteditable", "false")).lower() != "false"
         or attributes.get("role") in EDITABLE_ROLES
         or _has_class(element, LEFT_OUT_CLASSES)
-        or ("style" in attributes and _is_styled_away(element))
+        # Some sites hide the whole page until a script has run.
+        or (_is_styled_away(element) and id(element) not in page_holders)
     )
 
 
 def _is_styled_away(element: Tag) -> bool:
-    # Some sites hide the whole page until a script has run.
-    return bool(HIDING_STYLE.search(str(element["style"]))) and not (
-        element.name in ("html", "body", "main") or element.find(("main", "h1"))
-    )
+    return "style" in element.attrs and bool(HIDING_STYLE.search(str(element["style"])))
 
 
 def _has_class(element: Tag, classes: frozenset[str]) -> bool:
@@ -191,6 +207,7 @@ def _is_permalink(element: Tag) -> bool:
 
 
 def _paragraphs(soup: BeautifulSoup) -> Iterator[Paragraph]:
+    is_text = partial(_is_text, _page_holders(soup))
     run = _Run()
     # An explicit stack, because pages nest deeper than Python recurses. None ends a block, and a
     # number ends the line of code that started there. Each has its kind, and whether it is a link.
@@ -208,8 +225,9 @@ def _paragraphs(soup: BeautifulSoup) -> Iterator[Paragraph]:
             run.add(node, node, kind, in_link)
         elif (
             not isinstance(node, Tag)
-            or not _is_text(node)
-            or (_is_gutter(node) if in_code else _is_permalink(node))
+            or not is_text(node)
+            # Reading the text of each link within a link would take quadratic time.
+            or (_is_gutter(node) if in_code else not in_link and _is_permalink(node))
         ):
             pass
         elif node.name == "br":
@@ -218,7 +236,7 @@ def _paragraphs(soup: BeautifulSoup) -> Iterator[Paragraph]:
             # Old pages separate their paragraphs with two line breaks.
             boundary = run.breaks > 1 and not in_code
         elif _is_formula(node):
-            run.add(node, formula_text(node, _is_text), kind, in_link)
+            run.add(node, formula_text(node, is_text), kind, in_link)
         else:
             boundary = node.name in BLOCKS and not in_code
             if boundary:
