@@ -7,6 +7,7 @@
  */
 
 import { heldBy, outline, Tally } from "./outline.js";
+import { CONTROL_SPACES } from "./paragraphs.js";
 
 /** @import { Box } from "./outline.js" */
 /** @import { Paragraph } from "./paragraphs.js" */
@@ -37,6 +38,7 @@ const CELLS = names("dd dt td th");
 /** What a text is made of, as opposed to what a page is laid out with. */
 const TEXT_BLOCKS = names("blockquote dl h2 h3 h4 h5 h6 ol p pre table ul");
 const SENTENCE_ENDS = ".?!。？！؟।";
+const UNCOUNTED = new RegExp(`[\\s${CONTROL_SPACES}\\udc00-\\udfff]+`, "g");
 
 const MAX_LINK_SHARE = 0.7;
 const MIN_INDEX_SHARE = 0.4;
@@ -299,7 +301,7 @@ function sum(numbers) {
 
 /** @param {string} text Counted by code points, as on the server. */
 function countLetters(text) {
-  return text.replace(/[\s\udc00-\udfff]+/g, "").length;
+  return text.replace(UNCOUNTED, "").length;
 }
 
 /**

@@ -24,6 +24,10 @@ const LEFT_OUT = `[hidden], [aria-hidden=true], ${EDITABLE}, ${LINE_NUMBERS}`;
 /** The text of a link to a heading's own address, which most sites show only under the pointer. */
 export const PERMALINK_SIGNS = names("¶ § # 🔗 \uf0c1");
 const LINE_DISPLAYS = names("block flex flow-root grid list-item table table-row");
+/** The server takes these for white space too. */
+export const CONTROL_SPACES = "\x1c-\x1f\x85";
+const CONTROL_SPACE = new RegExp(`[${CONTROL_SPACES}]`, "g");
+const LETTER = new RegExp(`[^\\s${CONTROL_SPACES}]`);
 const VISIBLY = { visibilityProperty: true };
 
 /** @typedef {"text" | "heading" | "item" | "code" | "quote"} Kind */
@@ -100,9 +104,10 @@ class Run {
   }
 
   tidied() {
+    const source = this.source.replace(CONTROL_SPACE, " ");
     // Most white space is one plain space already, and matching each of those is slow.
-    if (this.place.kind !== "code") return this.source.replace(/\s{2,}|[^\S ]/g, " ").trim();
-    const lines = this.source.split(/\r\n?|\n/).map((line) => line.trimEnd());
+    if (this.place.kind !== "code") return source.replace(/\s{2,}|[^\S ]/g, " ").trim();
+    const lines = source.split(/\r\n?|\n/).map((line) => line.trimEnd());
     return lines.join("\n").replace(/^\n+/, "").trimEnd();
   }
 }
@@ -185,7 +190,7 @@ class Reader {
   #add(node, source, place) {
     const run = this.#run;
     run.append(source);
-    if (!source.trim()) return;
+    if (!LETTER.test(source)) return;
     if (!run.nodes.length) run.place = place;
     if (place.link) run.linked += source;
     run.nodes.push(node);

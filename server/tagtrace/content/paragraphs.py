@@ -41,6 +41,9 @@ FORMULA_SPAN_CLASSES = frozenset(["katex", "MathJax"])
 #: The text of a link to a heading's own address, which most sites show only under the pointer.
 PERMALINK_SIGNS = frozenset("¶§#🔗\uf0c1")
 HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
+#: White space to Python alone. The byte order mark is so to JavaScript alone.
+CONTROL_SPACES = re.compile("[\x1c-\x1f\x85]")
+BYTE_ORDER_MARK = "\ufeff"
 KINDS = {"blockquote": "quote", "li": "item", "pre": "code"} | {
     f"h{level}": "heading" for level in range(1, 7)
 }
@@ -88,7 +91,7 @@ class _Run:
 
     def add(self, node: PageElement, text: str, kind: str, in_link: bool) -> None:
         self.append(text)
-        if letters := len("".join(text.split())):
+        if letters := len("".join(text.replace(BYTE_ORDER_MARK, "").split())):
             if not self.nodes:
                 self.kind = kind
             self.nodes.append(node)
@@ -108,10 +111,15 @@ class _Run:
     def paragraph(self) -> Paragraph:
         joined = "".join(self.pieces)
         if self.kind == "code":
-            text = "\n".join(line.rstrip() for line in joined.splitlines()).strip("\n")
+            lines = re.split(r"\r\n?|\n", CONTROL_SPACES.sub(" ", joined))
+            text = "\n".join(map(_trim_end, lines)).strip("\n")
         else:
-            text = collapse_spaces(joined)
+            text = collapse_spaces(joined.replace(BYTE_ORDER_MARK, " "))
         return Paragraph(text, self.kind, self.nodes, self.letters, self.linked_letters)
+
+
+def _trim_end(line: str) -> str:
+    return line[: len(line.replace(BYTE_ORDER_MARK, " ").rstrip())]
 
 
 class _Soup(BeautifulSoup):
