@@ -16,11 +16,17 @@ const BLOCKS = names(`address article aside blockquote body caption center dd de
 const NOT_TEXT = names(`audio button canvas datalist dialog iframe input meter noembed noframes
   noscript object option output progress rp rt script select style svg template textarea title
   video`);
-/** Code editors draw what is typed as ordinary elements, beside a hidden field. */
+/**
+ * Code editors draw what is typed as ordinary elements, beside a hidden field. Exported notebooks
+ * borrow CodeMirror's class for an element that holds only Pygments' markup.
+ */
 const EDITABLE = `[contenteditable]:not([contenteditable=false i]), [role=textbox],
-  [role=searchbox], [role=combobox], .CodeMirror, .ace_editor, .monaco-editor`;
+  [role=searchbox], [role=combobox], .ace_editor, .monaco-editor,
+  .CodeMirror:not(:has(> .highlight:only-child > pre:only-child))`;
 const LINE_NUMBERS = ".linenos, .lineno, .lnt";
-const LEFT_OUT = `[hidden], [aria-hidden=true], ${EDITABLE}, ${LINE_NUMBERS}`;
+/** Some sites hide the whole page from screen readers while a dialog is open. */
+const VEILED = "[aria-hidden=true]:not(html, body, main, :has(main, h1))";
+const LEFT_OUT = `[hidden], ${VEILED}, ${EDITABLE}, ${LINE_NUMBERS}`;
 /** The text of a link to a heading's own address, which most sites show only under the pointer. */
 export const PERMALINK_SIGNS = names("¶ § # 🔗 \uf0c1");
 const LINE_DISPLAYS = names("block flex flow-root grid list-item table table-row");
@@ -135,7 +141,7 @@ class Reader {
    */
   #read(element, outer, parentStyle) {
     const name = element.localName;
-    if (NOT_TEXT.has(name) || this.leftOut.has(element)) return;
+    if ((NOT_TEXT.has(name) && !isHeadingButton(element)) || this.leftOut.has(element)) return;
     const style = getComputedStyle(element);
     const isVisible = element.checkVisibility(VISIBLY);
     const hasBox = isVisible || element.checkVisibility();
@@ -237,6 +243,18 @@ function isLine(style, parent) {
   return (
     LINE_DISPLAYS.has(style.display) &&
     !(parent?.display.endsWith("flex") && parent.flexDirection === "row")
+  );
+}
+
+/**
+ * Whether a button is the whole of a heading, as in an accordion.
+ *
+ * @param {Element} element
+ */
+function isHeadingButton(element) {
+  return (
+    element.matches(":is(h1, h2, h3, h4, h5, h6) > button:only-child") &&
+    element.parentElement?.textContent.trim() === element.textContent.trim()
   );
 }
 

@@ -86,6 +86,15 @@ def test_the_server_saves_folded_text_as_it_reads_once_opened(browser, site):
     assert opened == ["Why?", "Because.", "And so on."]
 
 
+def test_the_server_saves_a_streamed_page_as_it_reads_once_shown(browser, site):
+    prose = ["Peat", "A bog gains about a millimetre in a year, so a spade cuts three centuries."]
+    html = f"""<main><p>Loading</p></main><div hidden id="help"><p>Press a key.</p></div>
+        <div hidden id="S:1a"><article><h1>{prose[0]}</h1><p>{prose[1]}</p></article></div><script>
+        document.querySelector("main").replaceChildren(document.querySelector("article"))</script>"""
+    assert capture_html(html.encode()).paragraphs == prose
+    assert texts_in(browser, site.put("/", html)) == prose
+
+
 def test_the_server_reads_a_page_that_nests_deeper_than_python_recurses():
     html = "<div class='ad'><b>Deep</b> text" * 3000
     assert set(capture_html(html.encode()).paragraphs) == {"Deep text"}

@@ -30,7 +30,12 @@ NOT_TEXT = frozenset(
 )
 EDITABLE_ROLES = frozenset("textbox searchbox combobox".split())
 #: Code editors and line numbers.
-LEFT_OUT_CLASSES = frozenset("CodeMirror ace_editor monaco-editor linenos lineno lnt".split())
+LEFT_OUT_CLASSES = frozenset("ace_editor monaco-editor linenos lineno lnt".split())
+#: A code editor too, but exported notebooks borrow its class for its colours.
+NOTEBOOK_CLASSES = frozenset(["CodeMirror"])
+PYGMENTS_CLASSES = frozenset(["highlight"])
+#: React sends the late parts of a page hidden, each with a script that shows it.
+STREAMED_ID = re.compile("S:[0-9a-f]+")
 #: Pygments' prompts are text, whether or not a style sheet keeps them out of selections.
 PROMPT_CLASSES = frozenset(["gp"])
 FORMULA_CLASSES = frozenset(
@@ -44,9 +49,8 @@ HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hid
 #: White space to Python alone. The byte order mark is so to JavaScript alone.
 CONTROL_SPACES = re.compile("[\x1c-\x1f\x85]")
 BYTE_ORDER_MARK = "\ufeff"
-KINDS = {"blockquote": "quote", "li": "item", "pre": "code"} | {
-    f"h{level}": "heading" for level in range(1, 7)
-}
+HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
+KINDS = {"blockquote": "quote", "li": "item", "pre": "code"} | dict.fromkeys(HEADINGS, "heading")
 
 # A fetched page is whatever its site sent: XHTML, or one line that resembles a file name.
 warnings.filterwarnings("ignore", category=UnusualUsageWarning)
@@ -170,22 +174,48 @@ def _page_holders(soup: BeautifulSoup) -> set[int]:
 
 
 def _is_text(page_holders: set[int], element: Tag) -> bool:
-    if element.name in NOT_TEXT:
+    if element.name in NOT_TEXT and not _is_heading_button(element):
         return False
     attributes = element.attrs
     return not attributes or not (
-        "hidden" in attributes
-        or attributes.get("aria-hidden") == "true"
+        ("hidden" in attributes and not STREAMED_ID.fullmatch(str(attributes.get("id"))))
         or str(attributes.get("contenteditable", "false")).lower() != "false"
         or attributes.get("role") in EDITABLE_ROLES
         or _has_class(element, LEFT_OUT_CLASSES)
-        # Some sites hide the whole page until a script has run.
-        or (_is_styled_away(element) and id(element) not in page_holders)
+        or (_has_class(element, NOTEBOOK_CLASSES) and not _is_exported_cell(element))
+        # Some sites hide the whole page until a script has run, or while a dialog is open.
+        or (_is_veiled(element) and id(element) not in page_holders)
     )
 
 
-def _is_styled_away(element: Tag) -> bool:
-    return "style" in element.attrs and bool(HIDING_STYLE.search(str(element["style"])))
+def _is_veiled(element: Tag) -> bool:
+    return element.get("aria-hidden") == "true" or (
+        "style" in element.attrs and bool(HIDING_STYLE.search(str(element["style"])))
+    )
+
+
+def _is_heading_button(element: Tag) -> bool:
+    """Whether a button is the whole of a heading, as in an accordion."""
+    if element.name != "button" or not element.parent or element.parent.name not in HEADINGS:
+        return False
+    return not any(
+        isinstance(other, Tag) or other.text.strip()
+        for other in chain(element.previous_siblings, element.next_siblings)
+    )
+
+
+def _is_exported_cell(element: Tag) -> bool:
+    """Whether it holds only Pygments' markup. A live editor holds a field and a scroller."""
+    children = _children(element)
+    return (
+        len(children) == 1
+        and _has_class(children[0], PYGMENTS_CLASSES)
+        and [child.name for child in _children(children[0])] == ["pre"]
+    )
+
+
+def _children(element: Tag) -> list[Tag]:
+    return [child for child in element.contents if isinstance(child, Tag)]
 
 
 def _has_class(element: Tag, classes: frozenset[str]) -> bool:
