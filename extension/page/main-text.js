@@ -6,7 +6,7 @@
  * settled by keeping.
  */
 
-import { heldBy, outline, Tally } from "./outline.js";
+import { heldBy, outermost, outline, Tally } from "./outline.js";
 import { CONTROL_SPACES } from "./paragraphs.js";
 
 /** @import { Box } from "./outline.js" */
@@ -19,9 +19,10 @@ const FURNITURE_ROLES = names(`alertdialog banner complementary contentinfo dial
   navigation search toolbar`);
 const COMMENT_NAME = /\b(?:comments?|commentlist|disqus)\b/g;
 const FURNITURE_NAME = new RegExp(
-  "advert|breadcrumb|carousel|footer|gallery|newsletter|slideshow|\\b(?:ads?|bio|byline|consent" +
-    "|credits?|cta|most read|pager|pagination|popular|promos?|recirc|recommended|related|share" +
-    "|sharing|signup|sponsored|subscribe|trending|screen reader|sr only|visually ?hidden)\\b",
+  "advert|breadcrumb|carousel|(?<!quote )footer|gallery|newsletter|slideshow|\\b(?:ads?|bio" +
+    "|byline|consent|credits?|cta|most read|pager|pagination|popular|promos?|recirc|recommended" +
+    "|related|share|sharing|signup|sponsored|subscribe|trending|screen reader|sr only" +
+    "|visually ?hidden)\\b",
   "g",
 );
 /** Also given to real text, such as the sidebars of a book. */
@@ -31,6 +32,7 @@ const DOUBTFUL_NAME = new RegExp(
   "g",
 );
 const CAPTION_NAME = /caption/g;
+const NOTE_NAME = /footnote|endnote/;
 /** On any other element, an id is an anchor that is named for its subject. */
 const CONTAINERS = names("aside div form ol section ul");
 /** These are named for the data in them. */
@@ -84,14 +86,27 @@ class Page {
     this.kept = new Set(paragraphs.keys());
     this.headings = this.where((index) => paragraphs[index].kind === "heading");
     this.code = this.where((index) => paragraphs[index].kind === "code");
-    this.links = this.where((index) => linked[index] > MAX_LINK_SHARE * this.letters[index]);
+    this.links = this.where((index) => {
+      const { text } = paragraphs[index];
+      // Brackets would be a third of "[edit]".
+      const brackets = text[0] === "[" && text.endsWith("]") ? 2 : 0;
+      return linked[index] > MAX_LINK_SHARE * (this.letters[index] - brackets);
+    });
     this.sentences = this.code.union(this.where((index) => this.isSentence(index)));
     this.titles = this.within("h1");
     this.landmarks = this.boxes.filter(isLandmark);
     this.content = this.within("article", "section").union(heldBy(this.landmarks));
     // What holds a title or a landmark is named for something beside it: "has-sidebar".
     const anchors = this.count(new Set([...this.titles, ...this.landmarks.map((b) => b.start)]));
-    this.names = this.boxes.map((box) => (anchors.of(box) ? "" : wordsOf(namesOf(box))));
+    this.names = new Map(
+      this.boxes.map((box) => [
+        box,
+        anchors.of(box) ? "" : wordsOf(namesOf(box, this.headings.has(box.start))),
+      ]),
+    );
+    this.notes = heldBy(
+      this.boxes.filter((box) => NOTE_NAME.test(`${this.words(box)} ${attribute(box, "role")}`)),
+    );
     const headings = this.count(this.headings);
     /** A table with a heading in it lays out a page, and holds no data. */
     this.layouts = new Set(this.boxes.filter((box) => box.name === "table" && headings.of(box)));
@@ -143,10 +158,16 @@ class Page {
    * @param {RegExp} pattern
    */
   named(pattern) {
-    const found = new Map([...new Set(this.names)].map((words) => [words, words.match(pattern)]));
-    return this.boxes.filter((box, at) =>
-      found.get(this.names[at])?.some((word) => !this.heading(box).includes(word)),
+    const distinct = [...new Set(this.names.values())];
+    const found = new Map(distinct.map((words) => [words, words.match(pattern)]));
+    return this.boxes.filter((box) =>
+      found.get(this.words(box))?.some((word) => !this.heading(box).includes(word)),
     );
+  }
+
+  /** @param {Box} box */
+  words(box) {
+    return this.names.get(box) ?? "";
   }
 
   /**
@@ -168,23 +189,38 @@ class Page {
     // One that is never closed takes in the rest of the page.
     const unclosed = new Set();
     for (let box = this.landmarks[0]?.parent; box; box = box.parent) unclosed.add(box);
-    this.drop(
-      this.boxes.filter(
-        (box) =>
-          !unclosed.has(box) &&
-          (box.name === "nav" ||
-            box.name === "footer" ||
-            FURNITURE_ROLES.has(attribute(box, "role")) ||
-            (box.name === "header" && !this.content.has(box.start))),
-      ),
-    );
+    const [weights, titles] = [
+      this.weigh(this.kept),
+      this.count(this.titles.difference(this.links)),
+    ];
+    const [notes, quoted] = [this.count(this.notes), this.within("blockquote", "figure")];
+    /** @param {Box} box */
+    const isFurniture = (box) => {
+      const isMajor = 2 * weights.of(box) > weights.of(this.boxes[0]);
+      if (unclosed.has(box) || (isMajor && titles.of(box))) return false;
+      if (box.name === "nav" || FURNITURE_ROLES.has(attribute(box, "role"))) return true;
+      if (box.name === "header") return !(this.content.has(box.start) || isMajor || titles.of(box));
+      return box.name === "footer" && !(quoted.has(box.start) || notes.of(box));
+    };
+    this.drop(this.boxes.filter(isFurniture));
   }
 
   /** Comments follow an article. Where none comes before them, they are the page's text. */
   dropComments() {
-    const boxes = this.named(COMMENT_NAME).filter(
-      ({ name, start }) => name !== "p" && name !== "span" && !this.code.has(start),
+    const named = outermost(
+      this.named(COMMENT_NAME).filter(
+        ({ name, start }) => name !== "p" && name !== "span" && !this.code.has(start),
+      ),
     );
+    // A reference manual has a "comment" under the heading of each member.
+    const subheadings = this.headings.difference(this.titles).difference(heldBy(named));
+    const namesakes = Map.groupBy(named, (box) => this.words(box)).values();
+    const members = new Set(
+      [...namesakes]
+        .filter((group) => subheadings.intersection(new Set(group.map(opening))).size > 1)
+        .flat(),
+    );
+    const boxes = named.filter((box) => !members.has(box));
     const weights = this.weigh(this.kept.difference(heldBy(boxes)));
     const title = [...this.titles].find((index) => this.kept.has(index)) ?? 0;
     this.drop(boxes.filter(({ start }) => weights.between(title, start) >= ARTICLE));
@@ -196,6 +232,18 @@ class Page {
     const [code, sentences] = [this.count(this.code), this.count(this.sentences)];
     const minor = this.boxes.filter((box) => 2 * weights.of(box) < weights.of(this.boxes[0]));
     const furniture = new Set(this.named(FURNITURE_NAME));
+    // Slides are each a small part of the page, and together most of it.
+    const uses = minor
+      .filter((box) => furniture.has(box))
+      .flatMap((box) =>
+        [...new Set(this.words(box).match(FURNITURE_NAME))].map((word) => ({ word, box })),
+      );
+    for (const namesakes of Map.groupBy(uses, ({ word }) => word).values()) {
+      const boxes = namesakes.map(({ box }) => box);
+      if (2 * sum(outermost(boxes).map((box) => weights.of(box))) > weights.of(this.boxes[0])) {
+        for (const box of boxes) furniture.delete(box);
+      }
+    }
     const asides = minor.filter(({ name, start }) => name === "aside" && !this.content.has(start));
     const doubtful = new Set([...this.named(DOUBTFUL_NAME), ...asides]);
     this.doubtful = heldBy(minor.filter((box) => furniture.has(box) || doubtful.has(box)));
@@ -246,6 +294,11 @@ class Page {
     if (isText || isSubsection || weights.of(box) <= MIN_CORE_SHARE * weights.of(parent)) {
       return false;
     }
+    // What holds a title beside its body is the whole work, with its summary and exercises.
+    const titles = parent.children.filter((other) => other !== box && this.isTitle(other));
+    const hasMore = weights.of(parent) > sum([box, ...titles].map((one) => weights.of(one)));
+    if (titles.length && hasMore && this.content.has(parent.start) && box.name !== "article")
+      return false;
     const unlike = parent.children.filter(
       (other) =>
         other !== box &&
@@ -258,21 +311,35 @@ class Page {
     return kindred < Math.min(MIN_KINDRED_SHARE * weights.of(parent), PARAGRAPH);
   }
 
-  /** Keep the core, its twins, its title, and the sentences between it and its title. */
+  /**
+   * Whether a box is the page's title, alone or in a header.
+   *
+   * @param {Box} box
+   */
+  isTitle({ name, start, end }) {
+    const isWhole = end === start + 1 || name === "header";
+    return isWhole && this.titles.has(start) && this.kept.has(start);
+  }
+
+  /** Keep the core, its twins, its title, the prose between the two, and footnotes. */
   narrow() {
     const core = this.core();
     const classes = attribute(core, "class");
     const twins = this.boxes.filter(
       (box) => classes && box.name === core.name && attribute(box, "class") === classes,
     );
-    const wanted = heldBy([core]).union(heldBy(twins).difference(this.doubtful));
+    const wanted = heldBy([core]).union(this.notes).union(heldBy(twins).difference(this.doubtful));
     const above = [...this.headings].filter((index) => index <= core.start && this.kept.has(index));
     if (above.length && !this.count(this.titles).of(core) && !isLandmark(core)) {
-      const title = above.findLast((index) => this.titles.has(index)) ?? above[above.length - 1];
-      const captions = this.within("figure", "header").union(heldBy(this.named(CAPTION_NAME)));
-      const lead = this.sentences.difference(this.headings.union(this.doubtful).union(captions));
+      const nearest = above[above.length - 1];
+      const title = above.findLast((index) => this.titles.has(index)) ?? nearest;
+      const captions = this.within("figure").union(heldBy(this.named(CAPTION_NAME)));
+      const prose = this.sentences.union(this.within("blockquote", "li", "p"));
+      const lead = prose.difference(this.headings.union(this.doubtful).union(captions));
       wanted.add(title);
       for (const index of lead) if (title <= index && index < core.start) wanted.add(index);
+      // A title outside the content may be the site's, above the text's own heading.
+      if (!this.content.has(title) && this.content.has(nearest)) wanted.add(nearest);
     }
     this.kept = this.kept.intersection(wanted);
   }
@@ -326,9 +393,27 @@ function areAlike(one, other) {
   return one.name === other.name && first === second && (first !== null || one.name !== "div");
 }
 
-/** @param {Box} box */
-function namesOf(box) {
-  if (CONTAINERS.has(box.name)) return `${attribute(box, "class")} ${attribute(box, "id")}`;
+/**
+ * The first paragraph of the innermost box that starts before this one.
+ *
+ * @param {Box} box
+ */
+function opening(box) {
+  let outer = box;
+  while (outer.parent && outer.start === box.start) outer = outer.parent;
+  return outer.start;
+}
+
+/**
+ * @param {Box} box
+ * @param {boolean} isHeaded
+ */
+function namesOf(box, isHeaded) {
+  // The id of a section with a heading is an anchor too, perhaps in another language.
+  const isAnchor =
+    isHeaded && (box.name === "section" || box.element.classList.item(0) === "section");
+  if (CONTAINERS.has(box.name) && !isAnchor)
+    return `${attribute(box, "class")} ${attribute(box, "id")}`;
   return CELLS.has(box.name) ? "" : attribute(box, "class");
 }
 

@@ -81,6 +81,18 @@ export function heldBy(boxes) {
 }
 
 /**
+ * Of some boxes in the page's order, those that are in none of the others.
+ *
+ * @param {Box[]} boxes
+ */
+export function outermost(boxes) {
+  /** @type {Box[]} */
+  const found = [];
+  for (const box of boxes) if (box.start >= (found.at(-1)?.end ?? 0)) found.push(box);
+  return found;
+}
+
+/**
  * The innermost element around two nodes.
  *
  * @param {Node} first

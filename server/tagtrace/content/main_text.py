@@ -5,9 +5,10 @@ states it. Losing real text is worse than keeping furniture, so a doubt is settl
 """
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from tagtrace.content.outline import Box, Paragraph, Tally, held_by, outline
+from tagtrace.content.outline import Box, Paragraph, Tally, held_by, outermost, outline
 
 FURNITURE_ROLES = frozenset(
     "alertdialog banner complementary contentinfo dialog menu menubar navigation search "
@@ -15,9 +16,10 @@ FURNITURE_ROLES = frozenset(
 )
 COMMENT_NAME = re.compile(r"\b(?:comments?|commentlist|disqus)\b")
 FURNITURE_NAME = re.compile(
-    r"advert|breadcrumb|carousel|footer|gallery|newsletter|slideshow|\b(?:ads?|bio|byline|consent"
-    r"|credits?|cta|most read|pager|pagination|popular|promos?|recirc|recommended|related|share"
-    r"|sharing|signup|sponsored|subscribe|trending|screen reader|sr only|visually ?hidden)\b"
+    r"advert|breadcrumb|carousel|(?<!quote )footer|gallery|newsletter|slideshow|\b(?:ads?|bio"
+    r"|byline|consent|credits?|cta|most read|pager|pagination|popular|promos?|recirc|recommended"
+    r"|related|share|sharing|signup|sponsored|subscribe|trending|screen reader|sr only"
+    r"|visually ?hidden)\b"
 )
 #: Also given to real text, such as the sidebars of a book.
 DOUBTFUL_NAME = re.compile(
@@ -25,6 +27,7 @@ DOUBTFUL_NAME = re.compile(
     r"|navigation|popup|rail|sidebar|social|tags|teasers?|toc|toctree|toolbar|widget)\b"
 )
 CAPTION_NAME = re.compile("caption")
+NOTE_NAME = re.compile("footnote|endnote")
 #: On any other element, an id is an anchor that is named for its subject.
 CONTAINERS = frozenset("aside div form ol section ul".split())
 #: These are named for the data in them.
@@ -80,8 +83,13 @@ class _Page:
         self.names = {
             box: _words(names)
             for box in self.boxes
-            if (names := _names(box)) and not anchors.of(box)
+            if (names := _names(box, box.start in self.headings)) and not anchors.of(box)
         }
+        self.notes = held_by(
+            box
+            for box in self.boxes
+            if NOTE_NAME.search(f"{self.names.get(box, '')} {box.attribute('role')}")
+        )
         headings = self.count(self.headings)
         #: A table with a heading in it lays out a page, and holds no data.
         self.layouts = {box for box in self.boxes if box.name == "table" and headings.of(box)}
@@ -123,24 +131,33 @@ class _Page:
     def drop_landmarks(self) -> None:
         # One that is never closed takes in the rest of the page.
         unclosed = {box for landmark in self.landmarks[:1] for box in _around(landmark)}
-        self.kept -= held_by(
-            box
-            for box in self.boxes
-            if box not in unclosed
-            and (
-                box.name in ("nav", "footer")
-                or box.attribute("role") in FURNITURE_ROLES
-                or (box.name == "header" and box.start not in self.content)
-            )
-        )
+        weights, titles = self.weigh(self.kept), self.count(self.titles - self.links)
+        notes, quoted = self.count(self.notes), self.within("blockquote", "figure")
+
+        def is_furniture(box: Box) -> bool:
+            is_major = 2 * weights.of(box) > weights.of(self.boxes[0])
+            if box in unclosed or (is_major and titles.of(box)):
+                return False
+            if box.name == "nav" or box.attribute("role") in FURNITURE_ROLES:
+                return True
+            if box.name == "header":
+                return not (box.start in self.content or is_major or titles.of(box))
+            return box.name == "footer" and not (box.start in quoted or notes.of(box))
+
+        self.kept -= held_by(filter(is_furniture, self.boxes))
 
     def drop_comments(self) -> None:
         """Comments follow an article. Where none comes before them, they are the page's text."""
-        boxes = [
+        boxes = outermost(
             box
             for box in self.named(COMMENT_NAME)
             if box.name not in ("p", "span") and box.start not in self.code
-        ]
+        )
+        # A reference manual has a "comment" under the heading of each member.
+        subheadings = self.headings - self.titles - held_by(boxes)
+        sections = {(self.names[box], _opening(box)) for box in boxes}
+        members = Counter(words for words, start in sections if start in subheadings)
+        boxes = [box for box in boxes if members[self.names[box]] < 2]
         weights = self.weigh(self.kept - held_by(boxes))
         title = min(self.titles & self.kept, default=0)
         self.kept -= held_by(box for box in boxes if weights.between(title, box.start) >= ARTICLE)
@@ -151,6 +168,14 @@ class _Page:
         code, sentences = self.count(self.code), self.count(self.sentences)
         minor = [box for box in self.boxes if 2 * weights.of(box) < weights.of(self.boxes[0])]
         furniture, doubtful = set(self.named(FURNITURE_NAME)), set(self.named(DOUBTFUL_NAME))
+        # Slides are each a small part of the page, and together most of it.
+        namesakes = defaultdict(list)
+        for box in filter(furniture.__contains__, minor):
+            for word in set(FURNITURE_NAME.findall(self.names[box])):
+                namesakes[word].append(box)
+        for boxes in namesakes.values():
+            if 2 * sum(map(weights.of, outermost(boxes))) > weights.of(self.boxes[0]):
+                furniture.difference_update(boxes)
         doubtful.update(b for b in minor if b.name == "aside" and b.start not in self.content)
         self.doubtful = held_by(box for box in minor if box in furniture or box in doubtful)
         self.kept -= held_by(
@@ -188,6 +213,11 @@ class _Page:
         )
         if is_text or is_subsection or weights.of(box) <= MIN_CORE_SHARE * weights.of(parent):
             return False
+        # What holds a title beside its body is the whole work, with its summary and exercises.
+        titles = [other for other in parent.children if other is not box and self.is_title(other)]
+        has_more = weights.of(parent) > sum(map(weights.of, [box, *titles]))
+        if titles and has_more and parent.start in self.content and box.name != "article":
+            return False
         unlike = [
             other
             for other in parent.children
@@ -200,10 +230,15 @@ class _Page:
         kindred = weights.of(parent) - weights.of(box) - sum(map(weights.of, unlike))
         return kindred < min(MIN_KINDRED_SHARE * weights.of(parent), PARAGRAPH)
 
+    def is_title(self, box: Box) -> bool:
+        """Whether a box is the page's title, alone or in a header."""
+        is_whole = box.end == box.start + 1 or box.name == "header"
+        return is_whole and box.start in self.titles and box.start in self.kept
+
     def narrow(self) -> None:
-        """Keep the core, its twins, its title, and the sentences between it and its title."""
+        """Keep the core, its twins, its title, the prose between the two, and footnotes."""
         core = self.core()
-        wanted = held_by([core])
+        wanted = held_by([core]) | self.notes
         if classes := core.attribute("class"):
             namesakes = (box for box in self.boxes if box.name == core.name)
             twins = (box for box in namesakes if box.attribute("class") == classes)
@@ -211,9 +246,13 @@ class _Page:
         above = {index for index in self.kept & self.headings if index <= core.start}
         if above and not (self.count(self.titles).of(core) or _is_landmark(core)):
             title = max(above & self.titles or above)
-            captions = self.within("figure", "header") | held_by(self.named(CAPTION_NAME))
-            lead = self.sentences.intersection(range(title, core.start))
+            captions = self.within("figure") | held_by(self.named(CAPTION_NAME))
+            prose = self.sentences | self.within("blockquote", "li", "p")
+            lead = prose.intersection(range(title, core.start))
             wanted |= {title} | (lead - self.headings - self.doubtful - captions)
+            # A title outside the content may be the site's, above the text's own heading.
+            if title not in self.content:
+                wanted |= {max(above)} & self.content
         self.kept &= wanted
 
     def drop_links(self) -> None:
@@ -239,7 +278,9 @@ def _own_letters(paragraph: Paragraph) -> int:
 
 
 def _is_link(paragraph: Paragraph) -> bool:
-    return paragraph.linked_letters > MAX_LINK_SHARE * paragraph.letters
+    # Brackets would be a third of "[edit]".
+    brackets = 2 if paragraph.text[0] == "[" and paragraph.text[-1] == "]" else 0
+    return paragraph.linked_letters > MAX_LINK_SHARE * (paragraph.letters - brackets)
 
 
 def _is_sentence(paragraph: Paragraph) -> bool:
@@ -257,13 +298,20 @@ def _around(box: Box) -> Iterator[Box]:
         yield (box := box.parent)
 
 
+def _opening(box: Box) -> int:
+    """The first paragraph of the innermost box that starts before this one."""
+    return next((outer.start for outer in _around(box) if outer.start < box.start), box.start)
+
+
 def _are_alike(one: Box, other: Box) -> bool:
     first, second = one.first_class, other.first_class
     return one.name == other.name and first == second and (bool(first) or one.name != "div")
 
 
-def _names(box: Box) -> str:
-    if box.name in CONTAINERS:
+def _names(box: Box, is_headed: bool) -> str:
+    # The id of a section with a heading is an anchor too, perhaps in another language.
+    is_section = box.name == "section" or box.first_class == "section"
+    if box.name in CONTAINERS and not (is_section and is_headed):
         return f"{box.attribute('class')} {box.attribute('id')}".strip()
     return "" if box.name in CELLS else box.attribute("class")
 

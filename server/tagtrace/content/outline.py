@@ -87,6 +87,15 @@ def held_by(boxes: Iterable[Box]) -> set[int]:
     return indexes
 
 
+def outermost(boxes: Iterable[Box]) -> list[Box]:
+    """Of some boxes in the page's order, those that are in none of the others."""
+    found: list[Box] = []
+    for box in boxes:
+        if not found or box.start >= found[-1].end:
+            found.append(box)
+    return found
+
+
 def _holder(first: PageElement, last: PageElement) -> Tag | None:
     """The innermost element around two nodes."""
     if first.parent is last.parent:
