@@ -109,11 +109,12 @@ def test_a_bad_file_costs_only_itself(curator, import_, folder):
         "empty.html": b"<script>start()</script>",
         "marks.html": b"<!DOCTYPE NETSCAPE-Bookmark-file-1><H1>Bookmarks</H1>",
         "notes.pdf": b"%PDF",
+        "deep.html": b"<div>Text" * 5000,
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)
     result = import_(*(folder / name for name in files), "--base-url", "https://example.org")
-    for reason in ("same address", "no text", "bookmark export", "Only HTML"):
+    for reason in ("same address", "no text", "bookmark export", "Only HTML", "4,096 deep"):
         assert reason in result.stderr
     assert [page["paragraphs"] for page in saved_pages(curator)] == [["Text"]]
 

@@ -58,6 +58,7 @@ def test_a_redirect_to_a_private_address_is_refused(site):
         (lambda site: site.put("/", headers={"Content-Type": "application/pdf"}), "pdf"),
         (lambda site: site.put("/", drip(b"x" * 2**16)), "larger than 8 MiB"),
         (lambda site: site.put("/", drip(b"x", 0.1)), "too long"),
+        (lambda site: site.put("/", "<div>" * 5000), "nest more than 4,096 deep"),
         (
             lambda site: site.put(
                 "/", gzip.compress(bytes(2**25)), headers={"Content-Encoding": "gzip"}

@@ -101,15 +101,15 @@ def test_the_server_reads_a_page_that_nests_deeper_than_python_recurses():
 
 
 @pytest.mark.parametrize(
-    "opening", ['<div style="display:none">x', '<a href="#x"><div>x', "<div><b>x</b>y"]
+    "opening", ['<div style="display:none">x', '<a href="#x"><div>x', "<div><div>" + "x<!---->" * 5]
 )
 def test_the_server_reads_a_deep_page_about_as_fast_as_a_flat_one(opening):
     def seconds(part):
         start = time.process_time()
-        assert capture_html(f"{part * 10_000}<h1>Title</h1>".encode()).title == "Title"
+        assert capture_html(f"{part * 2000}<h1>Title</h1>".encode()).title == "Title"
         return time.process_time() - start
 
-    assert seconds(opening) < 5 * seconds(f"<section>{opening}</div></a></section><p>z</p>")
+    assert seconds(opening) < 3 * seconds(f"<section>{opening}</div></a></div></section>")
 
 
 def test_text_that_is_not_rendered_is_not_captured(browser, site):

@@ -11,7 +11,7 @@ import urllib3
 from requests_hardened import Config, HTTPSession
 from requests_hardened.ip_filter import InvalidIPAddress
 
-from tagtrace.content.paragraphs import Capture, capture_html
+from tagtrace.content.paragraphs import Capture, TooDeepError, capture_html
 from tagtrace.content.urls import is_web_address
 
 MAX_BYTES = 8 * 2**20
@@ -47,6 +47,8 @@ def fetch_page(url: str, private_hosts: Collection[str] = ()) -> Capture:
                     return replace(_read(response, deadline), alias=url)
                 # Headers arrive decoded as Latin-1, and browsers read a Location as UTF-8.
                 url = urljoin(url, response.headers["Location"].encode("latin-1").decode())
+    except TooDeepError as error:
+        raise FetchError(f"{error.strerror}.") from error
     except InvalidIPAddress as error:
         raise FetchError(
             "It is at a private address, which this server may not fetch. Its operator can allow "

@@ -4,6 +4,7 @@
 ``tests/pages`` hold the two together.
 """
 
+import errno
 import re
 import warnings
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from tagtrace.content.main_text import main_text
 from tagtrace.content.outline import Paragraph
 from tagtrace.content.text import collapse_spaces, decode
 
+#: For each stray end tag, libxml2 searches all the open elements. Browsers flatten pages at 512.
+MAX_DEPTH = 4096
 BLOCKS = frozenset(
     "address article aside blockquote body caption center dd details div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav "
@@ -54,6 +57,13 @@ KINDS = {"blockquote": "quote", "li": "item", "pre": "code"} | dict.fromkeys(HEA
 
 # A fetched page is whatever its site sent: XHTML, or one line that resembles a file name.
 warnings.filterwarnings("ignore", category=UnusualUsageWarning)
+
+
+class TooDeepError(OSError):
+    """An ``OSError``, like ``gzip.BadGzipFile``, so that it counts as a file that is unreadable."""
+
+    def __init__(self) -> None:
+        super().__init__(errno.EINVAL, f"Its elements nest more than {MAX_DEPTH:,} deep")
 
 
 @dataclass(frozen=True)
@@ -127,6 +137,11 @@ def _trim_end(line: str) -> str:
 
 
 class _Soup(BeautifulSoup):
+    def pushTag(self, tag: Tag) -> None:  # noqa: N802
+        if len(self.tagStack) > MAX_DEPTH:
+            raise TooDeepError
+        super().pushTag(tag)
+
     def _linkage_fixer(self, el: Tag) -> None:
         """Skip a climb to the root for each string. lxml only appends, so no link needs mending."""
 
