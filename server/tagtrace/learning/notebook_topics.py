@@ -96,11 +96,12 @@ def continue_topics(
 def is_upheaval(text: NotebookText, last: Placement, awaited: float) -> bool:
     """Whether much has changed, counting the share of the pages that is ``awaited`` as new."""
     is_old = np.isin(text.ids, last.paragraph_ids)
-    kept, whole = text.words[is_old].sum(), last.paragraph_words.sum()
-    # One page never is, however small the notebook.
-    if awaited or len(set(text.pages[~is_old])) > 1:
-        whole = max(whole, text.words.sum() / (1 - awaited))
-    return bool(kept < (1 - _UPHEAVAL) * whole)
+    kept = text.words[is_old].sum()
+    gone = 1 - kept / last.paragraph_words.sum()
+    new = 1 - (1 - awaited) * kept / text.words.sum()
+    # One more page never is, however small the notebook.
+    is_many = awaited > 0 or len(set(text.pages[~is_old])) > 1
+    return bool(gone > _UPHEAVAL or (is_many and new > _UPHEAVAL))
 
 
 def notebook_curve(text: NotebookText) -> dict[str, Any] | None:

@@ -12,15 +12,7 @@ from sqlalchemy import select
 
 from tagtrace.content.text import fingerprint
 from tagtrace.db.engine import db
-from tagtrace.db.models import (
-    Annotation,
-    FittedModel,
-    Notebook,
-    Page,
-    PageState,
-    Paragraph,
-    Tag,
-)
+from tagtrace.db.models import Annotation, FittedModel, Notebook, Page, PageState, Paragraph, Tag
 from tagtrace.learning.arrays import Floats
 from tagtrace.learning.naming.labels import Description, Passage, describe_topics
 from tagtrace.learning.notebook_text import NotebookText, NoWordsError, SavedParagraph
@@ -65,7 +57,7 @@ class Snapshot:
     last: LastModel | None
     text_changed: bool
     afresh: bool
-    #: The share of the pages that are still to be fetched.
+    #: The share of the pages that are still to be fetched, if there are several.
     awaited: float
 
 
@@ -98,6 +90,7 @@ def snapshot(notebook_id: int) -> Snapshot | None:
         notebook_id=notebook_id, private=False
     )
     pages = db.session.execute(shown).all()
+    pending = sum(page.state is PageState.pending for page in pages)
     columns = (Page.language, Paragraph.kind, Paragraph.text, Paragraph.words)
     text = (
         select(Paragraph.id, Paragraph.page_id, *columns)
@@ -137,7 +130,7 @@ def snapshot(notebook_id: int) -> Snapshot | None:
         last,
         text_changed=notebook.text_version > last_version,
         afresh=notebook.afresh_version > last_version,
-        awaited=sum(page.state is PageState.pending for page in pages) / max(len(pages), 1),
+        awaited=pending / len(pages) if pending > 1 else 0,
     )
 
 
