@@ -21,26 +21,28 @@ def plain_cvb0(counts, start, order, sweeps, most_left_out):
     for sweep in range(sweeps):
         guide = start.T if sweep < 2 else 0
         for d in order:
-            totals = (guide + np.einsum("dw,dwk->wk", counts, g)).sum(axis=0) + n_words * BETA
+            of_words = guide + np.einsum("dw,dwk->wk", counts, g)
+            totals = of_words.sum(axis=0) + n_words * BETA
             words = np.flatnonzero(counts[d])
             for block in np.split(words, range(8, len(words), 8)):
-                of_words = (guide + np.einsum("dw,dwk->wk", counts, g))[block]
-                own = np.minimum(counts[d, block], most_left_out)[:, None] * g[d, block]
-                new = (of_words - own + BETA) * (counts[d] @ g[d] - g[d, block] + ALPHA) / totals
-                relaxed = np.maximum(1.9 * new / new.sum(axis=1)[:, None] - 0.9 * g[d, block], 0)
+                old, e = g[d, block], np.minimum(counts[d, block], most_left_out)[:, None]
+                of_document = counts[d] @ g[d] - np.minimum(e, 3) * old
+                new = (of_words[block] - e * old + BETA) * (of_document + ALPHA) / totals
+                relaxed = np.maximum(1.9 * new / new.sum(axis=1)[:, None] - 0.9 * old, 0)
                 g[d, block] = relaxed / relaxed.sum(axis=1)[:, None]
     return np.einsum("dw,dwk->kw", counts, g)
 
 
 @pytest.mark.parametrize(
-    ("n_documents", "n_topics", "most_left_out"), [(12, 3, 1), (12, 8, 1), (12, 41, 1), (400, 2, 4)]
+    ("shape", "n_topics", "most_left_out"),
+    [((12, 30), 3, 1), ((12, 30), 8, 1), ((12, 30), 41, 1), ((400, 30), 2, 1), ((400, 420), 2, 4)],
 )
-def test_cvb0_makes_the_stated_update(n_documents, n_topics, most_left_out):
+def test_cvb0_makes_the_stated_update(shape, n_topics, most_left_out):
     random = np.random.default_rng(0)
-    counts = random.geometric(0.35, (n_documents, 30)) - 1.0
+    counts = (random.geometric(0.35, shape) - 1.0) * (random.random(shape) < 30 / shape[1])
     counts[3] = 0
-    start = random.gamma(1, 3, (n_topics, 30))
-    order = np.random.RandomState(1).permutation(n_documents)
+    start = random.gamma(1, 3, (n_topics, shape[1]))
+    order = np.random.RandomState(1).permutation(shape[0])
     found, _ = cvb0.fit_cvb0(
         csr_array(counts),
         start,

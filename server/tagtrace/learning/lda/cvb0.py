@@ -2,11 +2,10 @@
 
 Each *entry*, a word's count in a document, has a responsibility ``g`` for each topic::
 
-    new_k  ~  (N_wk - e g_k + beta) (N_dk - g_k + alpha) / (N_k + W beta)
+    new_k  ~  (N_wk - e g_k + beta) (N_dk - min(e, 3) g_k + alpha) / (N_k + W beta)
     g      <- normalise(max(0, 1.9 new - 0.9 g))
 
-``e`` is how much of the entry is left out of its word's counts. One token is left out of its
-document's: more would mislead where a document has few different words.
+``e`` is how much of the entry is left out of its own evidence.
 """
 
 import numpy as np
@@ -23,6 +22,8 @@ RELAXATION = 1.9
 BLOCK = 8
 #: The sweeps for which the start stays in the counts, while the documents' mixes form.
 _GUIDED_SWEEPS = 2
+#: The most tokens that are left out of a document's mix. More make the topics less coherent.
+_FEW = np.float32(3)
 #: The number of floats in a vector register.
 _LANES = 8
 
@@ -45,9 +46,9 @@ def fit_cvb0(
     (n_documents, n_words), n_topics = counts.shape, len(start)
     starts, words = counts.indptr.astype(np.uint64), counts.indices.astype(np.uint32)
     sizes = counts.data.astype(np.float32)
-    # Leaving out a whole count keeps long documents from owning topics. But in a small corpus
-    # a word's other documents are too few to go by, so there only one token is left out.
-    left_out = np.minimum(sizes, np.float32(max(1, n_documents / 200) ** 2))
+    # Leaving out a whole count keeps long documents from owning topics. But with few documents
+    # or few words, what remains is too little to go by, so then only one token is left out.
+    left_out = np.minimum(sizes, np.float32(max(1, min(counts.shape) / 200) ** 2))
     responsibilities, word_topics, document_topics, work = (
         _zeros(rows, padded(n_topics)) for rows in (len(words), n_words, n_documents, BLOCK + 3)
     )
@@ -107,7 +108,7 @@ def sweep(
     """
     # The same number, but now the compiler knows that no scalar remainder is left.
     width = g.shape[1] // _LANES * _LANES
-    zero, one, lag = np.float32(0), np.float32(1), np.float32(1 - 1 / RELAXATION)
+    zero, lag = np.float32(0), np.float32(1 - 1 / RELAXATION)
     for d in order:
         for k in range(width):
             mix[k] = document_topics[d, k]
@@ -116,10 +117,10 @@ def sweep(
         for first in range(starts[d], end, np.uint64(BLOCK)):
             block = range(first, min(first + np.uint64(BLOCK), end))
             for e in block:
-                w, own, token, total = words[e], left_out[e], min(sizes[e], one), zero
+                w, own, few, total = words[e], left_out[e], min(left_out[e], _FEW), zero
                 for k in range(width):
                     of_word = max(word_topics[w, k] - own * g[e, k] + beta, beta)
-                    value = of_word * max(mix[k] - token * g[e, k] + alpha, alpha) * inverse[k]
+                    value = of_word * max(mix[k] - few * g[e, k] + alpha, alpha) * inverse[k]
                     new[e - first, k] = value
                     total += value
                 evidence[e] = total
@@ -129,7 +130,7 @@ def sweep(
                     value = max(new[e - first, k] - pull * g[e, k], zero)
                     new[e - first, k] = value
                     total += value
-                scales[e - first] = one / total
+                scales[e - first] = np.float32(1) / total
             for e in block:
                 w, size, scale = words[e], sizes[e], scales[e - first]
                 for k in range(width):
