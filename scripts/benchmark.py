@@ -57,10 +57,6 @@ class Workload:
         self._user.post("/notebooks/1/pages", page).raise_for_status()
         self._user.wait_for_topics(1)
 
-    def find_afresh(self) -> None:
-        self._user.post("/notebooks/1/topics", {}).raise_for_status()
-        self._user.wait_for_topics(1)
-
     def annotate(self) -> requests.Response:
         url, text = self._random.choice(self._passages)
         body = {"notebook_id": 1, "url": url, "paragraph": text, "selector": {"exact": text[9:60]}}
@@ -104,7 +100,7 @@ def measure(server: LiveServer, options: argparse.Namespace) -> None:
 
     workload = Workload(user, pages)
     report("one more page, until its topics are ready", workload.add_page, 5)
-    report("topics found afresh, until ready", workload.find_afresh, 5)
+    report("topics found afresh, until ready", partial(user.fresh_topics, 1), 5)
     report("POST a question", workload.ask, QUESTIONS)
     report("questions placed, after that", lambda: user.wait_for_topics(1))
     report("PUT an annotation", workload.annotate, options.annotations)

@@ -5,8 +5,9 @@ from click.testing import CliRunner
 
 from tagtrace.cli import main
 from tagtrace.demo.seed import COURSE
+from tagtrace.services import imports
 from tests.support import PASSWORD
-from tests.support.instance import PAGES, User, address
+from tests.support.instance import PAGES, SUBJECT_WORDS, User, address, topic_about
 
 
 @pytest.fixture
@@ -52,6 +53,21 @@ def test_an_account_and_its_token(instance, tagtrace):
     again = tagtrace("user", "add", "Ada", stdin=f"{PASSWORD}\n{PASSWORD}\n", fails=True)
     assert "taken" in again.stderr
     assert "no such account" in tagtrace("user", "token", "nobody", fails=True).stderr
+
+
+def test_fits_during_an_import_leave_no_trace_in_its_topics(
+    instance, curator, import_, monkeypatch
+):
+    def read_then_fit(*arguments):
+        instance.work()
+        return read(*arguments)
+
+    read = imports.PageReader.read
+    monkeypatch.setattr(imports.PageReader, "read", read_then_fit)
+    import_(COURSE / "pages")
+    instance.work()
+    assert len(curator.get("/notebooks/1/topics")["topics"]) == len(SUBJECT_WORDS)
+    assert len({topic_about(curator, 1, word) for word in SUBJECT_WORDS}) == len(SUBJECT_WORDS)
 
 
 @pytest.mark.parametrize(

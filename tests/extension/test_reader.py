@@ -109,7 +109,7 @@ def test_from_invitation_to_mastery_with_no_extension(open_reader, school, cora)
     question = json.loads((COURSE / "questions.json").read_bytes())[0]
     cora.post(f"{path}/questions", question).raise_for_status()
     put_highlight(cora, made["id"], bread, QUOTE, note="No water, no gluten.")
-    cora.wait_for_topics(made["id"])
+    cora.fresh_topics(made["id"])
 
     reader = open_reader(f"{school.address}/join/{made['invitation']}")
     page, panel = reader.page, reader.panel()
@@ -120,7 +120,7 @@ def test_from_invitation_to_mastery_with_no_extension(open_reader, school, cora)
     assert not page.evaluate("isSecureContext")
     reader.wait_for_paint("followed-0", [QUOTE])
     expect(reader.open_card("once wet").get_by_text("No water, no gluten.")).to_be_visible()
-    expect(panel.get_by_role("list", name="This page is about")).to_contain_text("dough")
+    expect(panel.get_by_role("list", name="This page is about")).to_contain_text("Dough")
 
     reader.add_note("ragged, sticky lump", "Mine was wetter.")
     panel.get_by_label("Click2Tag").check()
@@ -146,7 +146,7 @@ def test_from_invitation_to_mastery_with_no_extension(open_reader, school, cora)
     page.get_by_role("link", name="Mastery", exact=True).click()
     expect(page.locator("[data-topic]", has_text="dough")).to_contain_text("1 of 1")
     dough, *others = sorted(
-        leo.get(f"{path}/mastery").json()["topics"], key=lambda t: "dough" not in t["label"]
+        leo.get(f"{path}/mastery").json()["topics"], key=lambda t: "Dough" not in t["label"]
     )
     assert dough["proportion"] > 0.5
     assert dough["mastery"] > max(topic["mastery"] for topic in others)

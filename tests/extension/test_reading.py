@@ -57,7 +57,7 @@ def test_the_panel_shows_reading_and_answers_in_the_followed_course(
         "answer": "Gluten",
     }
     grace.post(f"/notebooks/{followed}/questions", question).raise_for_status()
-    topics = grace.wait_for_topics(followed)
+    topics = grace.fresh_topics(followed)
 
     save_page(ada, notebook, url, ["Her own copy, in her own notebook."])
     panel = browser.open(url).panel()

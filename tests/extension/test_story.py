@@ -117,7 +117,9 @@ def learn_about_coffee(browser, page, url):
     page.get_by_role("button", name=re.compile("Browns them|A dark roast")).click()
     expect(page.get_by_text("2 of 2")).to_be_visible()
     expect(panel.get_by_text("read, 2 answers.")).to_be_visible()
-    assert figure(page, "coffee", "mastery") > max(before + 15, figure(page, "dough", "mastery"))
+    shown = page.locator("[data-figure=mastery]").all_inner_texts()
+    *_, next_best, best = sorted(int(text.rstrip("%")) for text in shown)
+    assert figure(page, "coffee", "mastery") == best > max(before + 15, next_best)
 
 
 def test_highlight_follow_read_and_see_your_mastery(playwright, tmp_path, site):

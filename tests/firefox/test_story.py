@@ -83,7 +83,7 @@ def test_the_reader_view_works_too(firefox, server, ada, notebook, site):
 
 def coffee_figures(sidebar):
     """The percentages known and covered of the topic about coffee, once the sidebar shows it."""
-    pattern = re.compile(r"coffee.*?\s(\d+)% (?:known|mastered).*?(\d+)%\scovered", re.S)
+    pattern = re.compile(r"[Cc]offee.*?\s(\d+)% (?:known|mastered).*?(\d+)%\scovered", re.S)
     found = retrying(lambda: pattern.search(sidebar.text().partition("words read")[2]))
     return {"known": int(found[1]), "covered": int(found[2])}
 
@@ -96,7 +96,7 @@ def test_a_follower_sees_marks_then_reads_and_practises(firefox, server, grace, 
         question = {"prompt": prompt, "choices": choices, "answer": choices[0]}
         grace.post(f"/notebooks/{followed}/questions", question).raise_for_status()
     put_highlight(grace, followed, f"{site.url}/{BREAD}", QUOTE, note=NOTE)
-    grace.wait_for_topics(followed)
+    grace.fresh_topics(followed)
 
     tab = firefox.open(f"{server.url}/notebooks/{followed}")
     tab.go(f"{site.url}/{BREAD}")

@@ -50,6 +50,11 @@ class Client:
         eventually(lambda: self.get(path).json()["status"] == "ready", 60)
         return self.get(path).json()["topics"]
 
+    def fresh_topics(self, notebook_id):
+        """Topics that do not depend on which pages had arrived when the first fit ran."""
+        self.post(f"/notebooks/{notebook_id}/topics", {}).raise_for_status()
+        return self.wait_for_topics(notebook_id)
+
 
 class LiveServer:
     """``tagtrace serve``, or ``demo``, on a free port with its data under ``folder``."""

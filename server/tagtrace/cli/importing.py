@@ -23,8 +23,9 @@ def import_(paths: tuple[Path, ...], name: str, title: str, base_url: str, no_fe
     from rich.progress import track
 
     from tagtrace.content.urls import is_web_address
+    from tagtrace.db.models import now
     from tagtrace.jobs.queue import transaction
-    from tagtrace.services import accounts, imports, notebooks, pages
+    from tagtrace.services import accounts, imports, notebooks, pages, topics
 
     if base_url and (not is_web_address(base_url) or re.search("[?#]", base_url)):
         raise click.BadParameter(
@@ -33,7 +34,7 @@ def import_(paths: tuple[Path, ...], name: str, title: str, base_url: str, no_fe
     reader = imports.PageReader(base_url)
     console = Console(stderr=True)
     with opened():
-        actor = accounts.named(name)
+        actor, started = accounts.named(name), now()
         files = [found for path in paths for found in imports.files_under(path)]
         for file, relative in track(
             files, "Importing", console=console, transient=True, disable=not console.is_terminal
@@ -42,6 +43,9 @@ def import_(paths: tuple[Path, ...], name: str, title: str, base_url: str, no_fe
                 with transaction():
                     notebook = notebooks.find_or_create(actor, title)
                     pages.add(actor, notebook.id, page, fetch=not no_fetch)
+        if reader.pages:
+            with transaction():
+                topics.after_import(actor, notebook.id, started)
 
     for reason in reader.skipped:
         click.echo(f"Skipped {reason}.", err=True)

@@ -15,7 +15,7 @@ from tagtrace.learning.lda.inference import infer_mixes
 from tagtrace.learning.lda.merging import merge_topics
 from tagtrace.learning.lda.topic_model import TopicModel
 from tagtrace.learning.notebook_text import ALPHA, NotebookText
-from tagtrace.learning.placement import Placement
+from tagtrace.learning.placement import UPHEAVAL, Placement
 
 #: Ten times the estimator's default. With less, a small notebook's topics fight over common words.
 _BETA = 0.1
@@ -31,8 +31,6 @@ _NEW_SUBJECT = 0.3
 _SEED_LENGTH = 150
 #: While topics are too few, any new document starts one, unless it is this close to a topic.
 _COPY = 0.9
-#: Once this share of the text has come or gone, the last topics are of another notebook.
-_UPHEAVAL = 0.3
 _SAME_TOPIC = 0.55
 #: A topic ends unless, in some document, it has this share of the weight of the main one.
 _HOME = 0.5
@@ -101,7 +99,7 @@ def is_upheaval(text: NotebookText, last: Placement, awaited: float) -> bool:
     new = 1 - (1 - awaited) * kept / text.words.sum()
     # One more page never is, however small the notebook.
     is_many = awaited > 0 or len(set(text.pages[~is_old])) > 1
-    return bool(gone > _UPHEAVAL or (is_many and new > _UPHEAVAL))
+    return bool(gone > UPHEAVAL or (is_many and new > UPHEAVAL))
 
 
 def notebook_curve(text: NotebookText) -> dict[str, Any] | None:

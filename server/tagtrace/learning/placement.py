@@ -6,6 +6,9 @@ import numpy as np
 
 from tagtrace.learning.arrays import Arrays, Floats, Ints
 
+#: Once this share of the text has come or gone, a placement is of another notebook.
+UPHEAVAL = 0.3
+
 
 @dataclass(frozen=True)
 class Placement(Arrays):

@@ -1,6 +1,7 @@
 """A notebook's topics: reading its fitted model, and what its curator decides about them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from sqlalchemy import Select, select
 from tagtrace.db.engine import db
 from tagtrace.db.models import FittedModel, Notebook, Page, PageState, Topic
 from tagtrace.learning.arrays import Floats, Ints, rows_of, shares
-from tagtrace.learning.placement import Placement
+from tagtrace.learning.placement import UPHEAVAL, Placement
 from tagtrace.services import access, due
 from tagtrace.services.access import Actor
 from tagtrace.services.errors import InvalidError, NotFoundError
@@ -87,6 +88,15 @@ def find_afresh(actor: Actor, notebook_id: int, wanted: TopicCountInput) -> None
     notebook = access.own_notebook(actor, notebook_id)
     due.new_model(notebook, text_changed=True)
     notebook.topic_count, notebook.afresh_version = wanted.count, notebook.version
+
+
+def after_import(actor: Actor, notebook_id: int, since: datetime) -> None:
+    """Fits that ran between the pages of a large import saw it as many small changes."""
+    notebook = access.own_notebook(actor, notebook_id)
+    are_new = select(Page.created_at >= since).filter_by(notebook_id=notebook.id, private=False)
+    pages = db.session.scalars(are_new).all()
+    if sum(pages) > max(UPHEAVAL * len(pages), 1):
+        find_afresh(actor, notebook.id, TopicCountInput(count=notebook.topic_count))
 
 
 def model_of(notebook_id: int) -> NotebookModel | None:
