@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from tagtrace.db.engine import write_transaction
 from tagtrace.demo.seed import COURSE
 from tagtrace.jobs import tasks
@@ -70,3 +72,17 @@ def test_a_slow_fit_does_not_replace_a_newer_model(instance, curator, shared):
     with instance.app.app_context(), write_transaction():
         fitting.install(slow, fitting.fit(slow))
     assert curator.get(f"/notebooks/{shared}/topics") == topics
+
+
+def test_the_worker_waits_for_a_fit_itself_and_only_until_it_is_due(
+    instance, curator, shared, monkeypatch
+):
+    fits, waits = instance.queue.fits, []
+    monkeypatch.setattr("time.sleep", waits.append)
+    for name, early in zip(PAGES, (0.2, 3600, -1), strict=False):
+        fits.flush()
+        curator.post(f"/notebooks/{shared}/pages", {"url": address(name), "paragraphs": [name]})
+        task = fits.dequeue()
+        fits.execute(task, task.eta - timedelta(seconds=early))
+        assert curator.mastery(shared)["status"] == "ready"
+    assert waits == [0.2, 0.5]

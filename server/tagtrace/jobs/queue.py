@@ -2,8 +2,10 @@
 
 import logging
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
 
 from flask import Flask, current_app
@@ -52,11 +54,21 @@ class Queue:
             tasks.fit(notebook_id, version)
 
 
+class _PunctualHuey(SqliteHuey):  # type: ignore[misc]
+    """Waits out a task's short delay. huey's scheduler would look at it only once a second."""
+
+    def ready_to_run(self, task: Any, timestamp: datetime | None = None) -> bool:
+        if task.eta and timestamp and task.eta > timestamp:
+            # No longer than any delay, in case the clock was put back.
+            time.sleep(min((task.eta - timestamp).total_seconds(), _SETTLE_SECONDS))
+        return True
+
+
 def _open(settings: Settings, name: str) -> Any:
     path = settings.data / "queue.db"
     try:
         # The sweep finds whatever the queue loses, so the queue need not wait for the disk.
-        return SqliteHuey(name, filename=str(path), results=False, fsync=False)
+        return _PunctualHuey(name, filename=str(path), results=False, fsync=False)
     except sqlite3.DatabaseError as error:
         raise SettingsError(f"{path}: {error}. It is safe to delete that file.") from error
 

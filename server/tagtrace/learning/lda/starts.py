@@ -15,6 +15,8 @@ from tagtrace.learning.lda.merging import merge_topics
 
 #: Beyond this many entries x topics, NMF costs several times the fit.
 _SMALL = 2_000_000
+#: More passes, up to scikit-learn's 200, give no better topics.
+_NMF_PASSES = 30
 _SPARE_TOPICS = 20
 _CLUSTERING_PASSES = 3
 #: Clusters only point the way. At full weight they would hold each document to one topic.
@@ -46,7 +48,7 @@ def widest(n_topics: int) -> int:
 
 def _factorised(counts: csr_array, n_topics: int, random: np.random.RandomState) -> Floats:
     """Share each word's count among the topics as an NMF of the TF-IDF does."""
-    nmf = NMF(n_topics, init="nndsvda", random_state=random)
+    nmf = NMF(n_topics, init="nndsvda", max_iter=_NMF_PASSES, random_state=random)
     # A rough start is enough. An exact one makes NMF take the root of a rounding error.
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
