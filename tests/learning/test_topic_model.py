@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import coo_array, csr_matrix, eye_array
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import GridSearchCV
@@ -56,6 +57,13 @@ def test_it_works_in_a_pipeline_and_gives_unknown_text_the_prior():
     assert bread.argmax() != knife.argmax()
     assert unknown.tolist() == [0.5, 0.5]
     assert pipeline.get_feature_names_out().tolist() == ["topicmodel0", "topicmodel1"]
+
+
+def test_a_fit_is_the_same_when_scikit_learn_is_set_to_give_data_frames():
+    counts, *_ = planted(n_documents=20, n_words=400)
+    with config_context(transform_output="pandas"):
+        found = TopicModel(3, random_state=0).fit(counts).components_
+    assert (found == TopicModel(3, random_state=0).fit(counts).components_).all()
 
 
 def test_the_papers_settings_scale_with_topics_and_words():

@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn import config_context
 from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -53,6 +54,7 @@ def _factorised(counts: csr_array, n_topics: int, random: np.random.RandomState)
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         np.errstate(invalid="ignore", divide="ignore"),
+        config_context(transform_output="default"),
     ):
         strengths = nmf.fit_transform(TfidfTransformer().fit_transform(counts)).sum(axis=0)
     word_topics = shares(nmf.components_.T * strengths + 1e-9)
