@@ -1,1 +1,1 @@
-"""Readers of users' files and pasted text: bytes or text in, plain records out."""
+"""Users' files and pasted text: read into plain records, and written from them."""

@@ -58,7 +58,7 @@ def read_response_log(
     if columns.answer:
         rows = exports.merge_repeats(rows, cells[list(dict.fromkeys(columns.answer))], notes)
         cells = cells.loc[rows.index]
-    if columns.original is not None and (count := int((cells[columns.original] == "0").sum())):
+    if columns.original is not None and (count := cells[columns.original].isin(["0", "0.0"]).sum()):
         notes.append(f"Kept {counted(count, 'answer')} to scaffolding, where 'original' is 0.")
     if (times := _time_cells(cells, table.header, columns)) is None:
         notes.append("There are no times, so the rows are taken in the file's order.")

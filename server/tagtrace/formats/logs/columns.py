@@ -15,11 +15,11 @@ _REQUIRED = ("learner", "skill", "correct")
 #: For each role, the best name first.
 _NAMES = {
     "learner": "learner, learner_id, anon_student_id, student_id, user_id, student, user, "
-    "username, student_name, participant_id, participant",
+    "username, student_name, participant_id, participant, itest_id",
     "skill": "skill, skill_id, skill_name, kc, kc_id, kc_name, knowledge_component, concept, "
     "concept_id, topic, topic_id",
-    "correct": "correct, is_correct, correct_first_attempt, first_attempt, answered_correctly, "
-    "correctness, outcome, result, score",
+    "correct": "correct, is_correct, correct_first_attempt, answered_correctly, correctness, "
+    "outcome, result, score, first_attempt",
     "item": "item, item_id, problem_id, question_id, exercise_id, problem_name, problem, "
     "question, exercise",
     "time": "order_id, timestamp, first_transaction_time, start_time, datetime, time, "
@@ -30,6 +30,7 @@ _ASSISTMENTS = (
     {"userid", "problemlogid"},
     {"userid", "logid", "sequenceid"},
     {"studentid", "problemid", "starttime"},
+    {"itestid", "problemid", "starttime"},
 )
 _KC_MODEL = re.compile(r"KC\s*\((.+)\)(?:\.\d+)?", re.IGNORECASE)
 #: DataShop adds these two models to every data set.

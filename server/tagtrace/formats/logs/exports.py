@@ -12,8 +12,8 @@ from tagtrace.formats.logs.table import recoded
 
 #: Between the parts of a joint skill, as in DataShop's own files.
 _AND = "~~"
-#: R writes NA, a database NULL, and the 2017 ASSISTments export "noskill".
-_NO_SKILL = {"", "NA", "NULL", "noskill"}
+#: R writes NA, Python nan, a database NULL, and the 2017 ASSISTments export "noskill".
+_NO_SKILL = {"", "NA", "nan", "NULL", "noskill"}
 
 
 def joint_skills(cells: pd.DataFrame) -> "pd.Series[str]":

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from tagtrace.formats.logs.errors import bad_cells
 
 _SAMPLE = 101
-_NUMBER = re.compile(r"[+-]?[\d.,'’\s]+([eE][+-]?\d+)?")
+#: Roughly a number in any notation, but not a date such as 31.01.2024.
+_NUMBER = re.compile(r"(?!\d+\. ?\d\d?\.)[+-]?[\d.,'’\s]+([eE][+-]?\d+)?")
 #: Numbers in thousands, or with a decimal comma: the pattern, and what makes plain numbers of them.
 _NOTATIONS = (
     (r"[+-]?(\d+|\d{1,3}([,'’\s]\d{3})+)(\.\d*)?([eE][+-]?\d+)?", r"[,'’\s]"),
@@ -24,7 +25,6 @@ _CLOCK = re.compile(
     r"\s*(?:z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?",
     re.IGNORECASE,
 )
-_DAY_AND_CLOCK = re.compile(r"(.*?)(?:(?:[\s,]+(?:at\s)?|T)(\d\d?:\d\d.*))?", re.DOTALL)
 _DAY_OR_MONTH_FIRST = re.compile(r"(\d\d?)[/.-] ?(\d\d?)[/.-] ?(\d{4}|\d\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})[/.-](\d\d?)[/.-](\d\d?)")
 _NAMED_MONTH = re.compile(
@@ -96,16 +96,17 @@ def _moments(column: "pd.Series[str]", day_first: bool | None) -> NDArray[np.flo
 
 def _spreadsheet_moments(column: "pd.Series[str]", day_first: bool | None) -> NDArray[np.float64]:
     # A log has far fewer distinct days and times of day than it has pairs of them.
-    codes, distinct = pd.factorize(column.to_numpy(object))
-    parts = [_DAY_AND_CLOCK.findall(cell.strip())[0] for cell in distinct]
-    days, clocks = (np.array(part, dtype=object) for part in zip(*parts, strict=True))
-    by_day = _each(days, lambda day: _midnight(day, day_first=True))[codes]
-    by_month = _each(days, lambda day: _midnight(day, day_first=False))[codes]
+    cells = column.tolist()
+    cuts = [max(cell.find(":") - 2, 0) if ":" in cell else len(cell) for cell in cells]
+    days = _reader([cell[:cut] for cell, cut in zip(cells, cuts, strict=True)])
+    clocks = _reader([cell[cut:] for cell, cut in zip(cells, cuts, strict=True)])
+    by_day = days(lambda day: _midnight(day, day_first=True))
+    by_month = days(lambda day: _midnight(day, day_first=False))
     settled = day_first
     if day_first is None and np.isnan(by_day).sum() != np.isnan(by_month).sum():
         settled = bool(np.isnan(by_day).sum() < np.isnan(by_month).sum())
     midnights = by_day if settled else by_month
-    seconds: NDArray[np.float64] = midnights + _each(clocks, _since_midnight)[codes]
+    seconds: NDArray[np.float64] = midnights + clocks(_since_midnight)
     if (swapped := np.isnan(midnights) & ~np.isnan(np.fmax(by_day, by_month))).any():
         problem = f"is not a date with the {'day' if settled else 'month'} first"
         fix = "Write all dates one way, and give --day-first or --month-first to match"
@@ -118,12 +119,14 @@ def _spreadsheet_moments(column: "pd.Series[str]", day_first: bool | None) -> ND
     return seconds
 
 
-def _each(cells: NDArray[np.object_], read: Callable[[str], float]) -> NDArray[np.float64]:
-    codes, distinct = pd.factorize(cells)
-    return np.array([read(cell) for cell in distinct], dtype=np.float64)[codes]
+def _reader(cells: list[str]) -> Callable[[Callable[[str], float]], NDArray[np.float64]]:
+    """Applies a function to the cells, calling it once for each distinct one."""
+    codes, distinct = pd.factorize(np.array(cells, dtype=object))
+    return lambda read: np.array([read(cell.strip()) for cell in distinct], np.float64)[codes]
 
 
 def _midnight(text: str, *, day_first: bool) -> float:
+    text = text.removesuffix(" at").rstrip(",T")
     try:
         if found := _YEAR_FIRST.fullmatch(text):
             year, month, day = map(int, found.groups())
