@@ -1,17 +1,22 @@
 """Reading, practice and mastery."""
 
+from typing import Any
+
 from flask import Response
 from pydantic import Field
 
 from tagtrace.api.common import Query, Reply, Slice, caller, routes
 from tagtrace.jobs.queue import transaction
-from tagtrace.services import answers, mastery, reading, suggestions, topics
+from tagtrace.services import answer_log, answers, mastery, reading, suggestions, topics
 from tagtrace.services.errors import NotFoundError
 from tagtrace.services.inputs import AnswerInput, ReadingInput, client_id
 from tagtrace.services.mastery import TopicMastery
 from tagtrace.services.suggestions import ReadNext
 
 _VISITS_A_TRANSACTION = 20
+_CSV_REPLY: dict[int | str, Any] = {
+    200: {"description": "A response log.", "content": {"text/csv": {"schema": {"type": "string"}}}}
+}
 
 
 class ReadingReply(Reply):
@@ -77,6 +82,13 @@ def put_answer(uuid: str, body: AnswerInput) -> AnswerReply:
     with transaction():
         answers.put(caller(), answer_id, body)
     return AnswerReply.model_validate(answers.feedback(caller(), answer_id))
+
+
+@routes.get("/notebooks/<int:notebook_id>/answers.csv")
+@routes.doc(responses=_CSV_REPLY)
+def export_answers(notebook_id: int) -> Response:
+    """The caller's own answers, oldest first: `learner`, `skill`, `item`, `correct`, `time`."""
+    return Response(answer_log.export(caller(), notebook_id), mimetype="text/csv")
 
 
 @routes.get("/notebooks/<int:notebook_id>/mastery")

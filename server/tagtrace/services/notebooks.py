@@ -42,6 +42,17 @@ def find_or_create(actor: Actor, title: str) -> Notebook:
     return found[0] if found else create(actor, parse(NotebookInput, title=title))
 
 
+def studied_by_title(actor: Actor, title: str) -> Notebook:
+    studied = db.session.scalars(select(Notebook).where(access.studies(actor)))
+    found = [notebook for notebook in studied if name_key(notebook.title) == name_key(title)]
+    if not found:
+        raise NotFoundError(f"notebook among those that {actor.name} owns or follows")
+    if len(found) > 1:
+        problem = f"{len(found)} notebooks have that title. Rename one, or unfollow it"
+        raise InvalidError("notebook", problem)
+    return found[0]
+
+
 def list_notebooks(actor: Actor, cursor: int | None, limit: int) -> Listing[Notebook]:
     return listed(Notebook, select(Notebook).where(access.studies(actor)), cursor, limit)
 

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from uuid import uuid4
 
-from flask import redirect, request, url_for
+from flask import Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from tagtrace.jobs.queue import transaction
 from tagtrace.learning.mastery import MASTERED
-from tagtrace.services import access, answers, mastery, suggestions
+from tagtrace.services import access, answer_log, answers, mastery, suggestions
 from tagtrace.services.errors import RefusalError
 from tagtrace.services.inputs import AnswerInput, client_id, parse
 from tagtrace.web.common import actor, render_notebook, signed_in_blueprint, typed
@@ -46,12 +46,20 @@ def answer(notebook_id: int, uuid: str) -> ResponseReturnValue:
     return redirect(url_for("mastery.show", notebook_id=notebook_id, answer=uuid), 303)
 
 
+@routes.get("/notebooks/<int:notebook_id>/answers.csv")
+def download_answers(notebook_id: int) -> Response:
+    # Named by id, since the title is another person's text.
+    saved_as = {"Content-Disposition": f"attachment; filename=tagtrace-answers-{notebook_id}.csv"}
+    return Response(answer_log.export(actor(), notebook_id), headers=saved_as, mimetype="text/csv")
+
+
 def _render(template: str, notebook_id: int, standing: mastery.Standing, **context: object) -> str:
     return render_notebook(
         template,
         access.visible_notebook(actor(), notebook_id),
         standing=standing,
         read_next=suggestions.next_pages(actor(), standing),
+        has_answers=answer_log.has_answers(actor(), notebook_id),
         mastered=MASTERED,
         **context,
     )
