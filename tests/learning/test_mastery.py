@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tagtrace.learning import mastery
-from tagtrace.learning.knowledge_chain import after_answer
+from tagtrace.learning.knowledge_chain import after_attempt, given_answer
 from tagtrace.learning.mastery import Answers, Questions, estimate_mastery
 from tagtrace.learning.placement import Placement
 from tagtrace.learning.reading import ReadingHistory
@@ -58,7 +58,7 @@ def test_the_chain_equals_enumeration_of_its_hidden_states():
         joint[states[-1]] += chance
     unknown = np.array([1 - knew])
     for correct in outcomes:
-        unknown = after_answer(unknown, np.array([correct]), np.array([guess]), slip, learn)
+        unknown = after_attempt(given_answer(unknown, correct, guess, slip), learn)
     assert unknown[0] == pytest.approx(joint[False] / sum(joint.values()))
 
 

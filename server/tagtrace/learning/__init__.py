@@ -6,9 +6,31 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tagtrace.learning.lda.curve import perplexity_curve
     from tagtrace.learning.lda.topic_model import TopicModel
+    from tagtrace.learning.tracing.baselines import KnowledgeTracing, MajorityClass
+    from tagtrace.learning.tracing.evaluation import compare_tracers, split_log
+    from tagtrace.learning.tracing.model import HigherOrderKT
+    from tagtrace.learning.tracing.simulation import simulate_log
 
-__all__ = ["TopicModel", "perplexity_curve"]
-_MODULES = {"TopicModel": "lda.topic_model", "perplexity_curve": "lda.curve"}
+__all__ = [
+    "HigherOrderKT",
+    "KnowledgeTracing",
+    "MajorityClass",
+    "TopicModel",
+    "compare_tracers",
+    "perplexity_curve",
+    "simulate_log",
+    "split_log",
+]
+_MODULES = {
+    "HigherOrderKT": "tracing.model",
+    "KnowledgeTracing": "tracing.baselines",
+    "MajorityClass": "tracing.baselines",
+    "TopicModel": "lda.topic_model",
+    "compare_tracers": "tracing.evaluation",
+    "perplexity_curve": "lda.curve",
+    "simulate_log": "tracing.simulation",
+    "split_log": "tracing.evaluation",
+}
 
 
 def __getattr__(name: str) -> object:

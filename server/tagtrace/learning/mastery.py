@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.special import betaincinv, expit
 
 from tagtrace.learning.arrays import Floats, Ints
-from tagtrace.learning.knowledge_chain import after_answer, chance_right
+from tagtrace.learning.knowledge_chain import after_attempt, chance_of, given_answer
 from tagtrace.learning.reading import ReadingHistory
 
 MASTERED = 0.8
@@ -82,8 +82,8 @@ def estimate_mastery(questions: Questions, answers: Answers, reading: ReadingHis
     for attempt in attempts:
         rows, exposure = asked[attempt], exposures[attempt]
         before = unknown[:, rows] * (1 - rate * exposure) / (1 - rate * exposed[rows])
-        correct = answers.correct[attempt]
-        unknown[:, rows] = after_answer(before, correct, questions.guess[rows], SLIP, LEARN)
+        answered = given_answer(before, answers.correct[attempt], questions.guess[rows], SLIP)
+        unknown[:, rows] = after_attempt(answered, LEARN)
         exposed[rows] = exposure
     unknown *= (1 - rate * reading.exposure(weights, sources, reading.now)) / (1 - rate * exposed)
 
@@ -123,7 +123,7 @@ def _trait_draws(
         """The log posterior, its gradient and its Fisher information."""
         knew, rate = expit(weights @ traits[:-1]), expit(traits[-1:])
         unknown = (1 - knew) * (1 - rate * exposure)
-        right = chance_right(unknown, guess, SLIP)
+        right = chance_of(1, unknown, guess, SLIP)
         slopes = (1 - SLIP - guess)[:, None] * np.column_stack(
             [(unknown * knew)[:, None] * weights, (1 - knew) * exposure * rate * (1 - rate)]
         )

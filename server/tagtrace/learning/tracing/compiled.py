@@ -1,0 +1,19 @@
+"""The settings that the kernels share, and the chain's update made callable from them."""
+
+from numba import njit
+from numba.extending import register_jitable
+
+from tagtrace.learning import knowledge_chain
+
+# Not the whole of fastmath, which would assume that nothing is infinite or NaN.
+_OPTIONS = {"fastmath": {"reassoc", "contract", "arcp", "nsz"}, "error_model": "numpy"}
+
+# A step that is not inlined costs a count of references for each array that it is given.
+kernel = njit(cache=True, nogil=True, forceinline=True, **_OPTIONS)
+
+for _step in (
+    knowledge_chain.chance_of,
+    knowledge_chain.given_answer,
+    knowledge_chain.after_attempt,
+):
+    register_jitable(**_OPTIONS)(_step)

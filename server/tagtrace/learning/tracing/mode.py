@@ -1,0 +1,67 @@
+"""Climbing to a posterior's mode."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.exceptions import ConvergenceWarning
+
+from tagtrace.learning.arrays import Floats
+
+#: The steps of each climb. The scale is taken afresh for each, and changes most at first.
+_CLIMBS = (4, 4, 8, 8, 16, 16, 32, 32, 64, 64, 128, 128, 256, 256)
+#: The mode is reached when no coordinate is about this many posterior s.d. from it.
+_TOLERANCE = 0.02
+
+#: Told the share of the work that is done, now and then.
+Progress = Callable[[float], object]
+
+
+def quietly(share: float) -> None:
+    """Progress that is shown to nobody."""
+
+
+class Posterior(Protocol):
+    def __call__(self, point: Floats) -> tuple[float, Floats]:
+        """The log density, up to a constant, and its gradient."""
+
+    def scale(self, point: Floats) -> Any:
+        """A sparse matrix ``R`` such that ``R R'`` is roughly the covariance near the point."""
+
+
+def rounded(
+    posterior: Posterior, point: Floats, scale: Any
+) -> Callable[[Floats], tuple[float, Floats]]:
+    """Minus the log density at ``point + scale @ move``, which is about round, and its gradient."""
+    back = -scale.T
+
+    def energy(move: Floats) -> tuple[float, Floats]:
+        value, gradient = posterior(point + scale @ move)
+        return -value, back @ gradient
+
+    return energy
+
+
+def climb(posterior: Posterior, point: Floats, steps: int) -> tuple[Floats, bool]:
+    """Some steps of L-BFGS. Returns the new point, and whether it is the mode."""
+    scale = posterior.scale(point)
+    found = minimize(
+        rounded(posterior, point, scale),
+        np.zeros_like(point),
+        jac=True,
+        method="L-BFGS-B",
+        options={"maxiter": steps, "ftol": 0, "gtol": _TOLERANCE},
+    )
+    return point + scale @ found.x, np.abs(found.jac).max() <= _TOLERANCE
+
+
+def find_mode(posterior: Posterior, point: Floats, progress: Progress) -> Floats:
+    for done, steps in enumerate(_CLIMBS):
+        progress(done / len(_CLIMBS))
+        point, arrived = climb(posterior, point, steps)
+        if arrived:
+            return point
+    warnings.warn("The fit stopped short of the posterior mode", ConvergenceWarning, stacklevel=2)
+    return point
