@@ -40,7 +40,7 @@ def chances_at(theta: Floats, lines: Floats, cell_skill: Ints, cell_effects: Flo
     """``lines`` is skills x 4 x (intercept, slope), and ``cell_effects`` cells x (ease, gap)."""
     values = lines[..., :1] + lines[..., 1:] * theta
     guess_odds = np.exp(np.clip(values[cell_skill, 2] + cell_effects[:, :1], -LIMIT, LIMIT))
-    widening = 1 + np.exp(np.clip(values[cell_skill, 3] + cell_effects[:, 1:], -LIMIT, LIMIT))
+    widening = 1 + np.exp(np.minimum(values[cell_skill, 3] + cell_effects[:, 1:], 2 * LIMIT))
     return Chances(
         bounded_expit(values[:, 0]),
         bounded_expit(values[:, 1]),
@@ -50,7 +50,7 @@ def chances_at(theta: Floats, lines: Floats, cell_skill: Ints, cell_effects: Flo
 
 
 def lines_of(parameters: pd.DataFrame) -> Floats:
-    """The lines of a table with ``PARAMETERS``, or ``knew`` for ``a`` and ``b``, and any ``SLOPES``."""
+    """From ``PARAMETERS`` and any ``SLOPES``. ``knew`` may take the place of ``a`` and ``b``."""
 
     def logits(name: str) -> Floats:
         return np.asarray(np.clip(logit(parameters[name].to_numpy(float)), -LIMIT, LIMIT))

@@ -15,7 +15,8 @@ from tagtrace.learning.tracing.grid import Grid
 from tagtrace.learning.tracing.sequences import Sequences, starts_of
 
 #: Pairs of like length advance side by side, this many at a time, to fill the vector registers.
-_BLOCK = 256
+#: With a power of two, their arrays would compete for the same lines of the cache.
+_BLOCK = 264
 #: A running product is moved into its logarithm below this, which is tested every few factors.
 _SMALL = 1e-100
 _FACTORS = 16
@@ -70,14 +71,10 @@ def _run_chains(
     A row of ``chains`` becomes: P(it started unknown), P(it was learned), the expected right and
     wrong answers while unknown, and all its right and wrong answers.
     """
-    learn, guess, slip, unknown = (
-        np.empty(_BLOCK),
-        np.empty(_BLOCK),
-        np.empty(_BLOCK),
-        np.empty(_BLOCK),
-    )
-    product, learned, rights = np.empty(_BLOCK), np.empty(_BLOCK), np.empty(_BLOCK)
-    early_rights, early_steps, steps = np.empty(_BLOCK), np.empty(_BLOCK), np.empty(_BLOCK)
+    lanes = np.empty((10, _BLOCK))
+    learn, guess, slip, unknown, product = lanes[0], lanes[1], lanes[2], lanes[3], lanes[4]
+    steps, rights = lanes[5], lanes[6]
+    learned, early_steps, early_rights = lanes[7], lanes[8], lanes[9]
     value = 0.0
     for block in range(len(block_starts) - 1):
         members = by_length[block * _BLOCK : (block + 1) * _BLOCK]
@@ -92,7 +89,7 @@ def _run_chains(
             for k in range(len(given)):
                 correct, u, g, s = np.float64(given[k]), unknown[k], guess[k], slip[k]
                 chance, u = chance_of(correct, u, g, s), given_answer(u, correct, g, s)
-                # The paths that are known by now are reweighted, and joined by one that learns here.
+                # The paths that are known by now are reweighted. The one that learns here joins.
                 kept, joining = chance_of(correct, 0, g, s) / chance, u * learn[k]
                 rights[k] += correct
                 steps[k] = done

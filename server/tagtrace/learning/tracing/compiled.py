@@ -1,15 +1,23 @@
 """The settings that the kernels share, and the chain's update made callable from them."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
 from numba import njit
 from numba.extending import register_jitable
 
 from tagtrace.learning import knowledge_chain
 
 # Not the whole of fastmath, which would assume that nothing is infinite or NaN.
-_OPTIONS = {"fastmath": {"reassoc", "contract", "arcp", "nsz"}, "error_model": "numpy"}
+_OPTIONS: Any = {"fastmath": {"reassoc", "contract", "arcp", "nsz"}, "error_model": "numpy"}
 
-# A step that is not inlined costs a count of references for each array that it is given.
-kernel = njit(cache=True, nogil=True, forceinline=True, **_OPTIONS)
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+def kernel(function: _Function) -> _Function:
+    # A step that is not inlined costs a count of references for each array that it is given.
+    return cast(_Function, njit(cache=True, nogil=True, forceinline=True, **_OPTIONS)(function))
+
 
 for _step in (
     knowledge_chain.chance_of,

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from tagtrace.learning.arrays import Floats
 
-#: Vehtari and others' limit (2021) is 1.01 for one parameter. Among hundreds, some pass it by chance.
+#: The usual limit for one parameter is 1.01, but among hundreds some pass that by chance.
 MOST_R_HAT = 1.05
 #: For each chain.
 LEAST_ESS = 50
@@ -48,14 +48,14 @@ class Draws(dict[str, Floats]):
         _, chains, draws = values.shape
         r_hat, ess = _diagnostic("rhat", values), np.nan_to_num(_diagnostic("ess", values))
         if (disagreeing := r_hat > MOST_R_HAT).any():
-            name, skill = names[np.nanargmax(r_hat)]
+            name, skill = names[int(np.nanargmax(r_hat))]
             problem = (
                 f"The chains disagree on {disagreeing.sum()} of {len(names)} parameters. R-hat is "
                 f"{np.nanmax(r_hat):.2f} for {name} of skill {skill}. Take more draws; if that "
                 "does not help, the posterior has several modes"
             )
         elif ess.min() < LEAST_ESS * chains:
-            name, skill = names[ess.argmin()]
+            name, skill = names[int(ess.argmin())]
             problem = (
                 f"The ESS is only {ess.min():.0f} for {name} of skill {skill}. Take more draws"
             )
@@ -74,6 +74,6 @@ class Draws(dict[str, Floats]):
 
 def _diagnostic(name: str, values: Floats) -> Floats:
     """NaN where there are too few chains or draws to tell."""
-    from arviz_stats.base import array_stats
+    from arviz_stats.base.array import array_stats
 
     return np.asarray(getattr(array_stats, name)(values, chain_axis=1, draw_axis=2), float)

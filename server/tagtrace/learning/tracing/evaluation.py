@@ -14,6 +14,8 @@ from tagtrace.learning.arrays import Floats
 from tagtrace.learning.tracing.sequences import Sequences
 from tagtrace.learning.tracing.tracer import Tracer, to_learn_from
 
+HELD_OUT = 0.2
+
 
 class TooSmallError(ValueError):
     """Nothing can be held out."""
@@ -22,7 +24,7 @@ class TooSmallError(ValueError):
 def split_log(
     log: pd.DataFrame,
     by: Literal["learners", "pairs"] = "learners",
-    held_out: float = 0.2,
+    held_out: float = HELD_OUT,
     *,
     random_state: int | np.random.RandomState | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:

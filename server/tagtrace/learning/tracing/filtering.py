@@ -67,10 +67,8 @@ def follow(log: Sequences, cells: Cells, chances: Chances, start: Floats) -> tup
     )
     unknown = np.empty((np.diff(log.pair_starts).max(initial=0), n_nodes))
     history = np.empty((np.diff(log.row_starts).max(initial=0), n_nodes))
-    _follow(
-        log.row_starts, log.pair_starts, log.pair, log.correct, cells.pair_group, cells.row_cell,
-        *map(np.ascontiguousarray, chances), *traces, *counts, unknown, history,
-    )  # fmt: skip
+    rows = log.row_starts, log.pair_starts, log.pair, log.correct, cells.pair_group, cells.row_cell
+    _follow(*rows, *chances, *traces, *counts, unknown, history)
     return traces, counts
 
 

@@ -77,6 +77,8 @@ def inputs_of(
 class Layer:
     #: Situations x features.
     weights: Floats
+    #: Each feature's least and greatest value in the fit. It is held between them.
+    bounds: Floats
     #: By key: for the skill and the last three answers on it, for the question and the last two
     #: answers to it, and for the question, the one before it and the answer to that.
     offsets: list[pd.Series]
@@ -104,7 +106,7 @@ class Layer:
                     information += (features.T * (chance * (1 - chance))) @ features
                 step = np.linalg.solve(information, gradient)
                 # Where the chain is sure and wrong, a whole step would overshoot.
-                step /= max(1, np.linalg.norm(step))
+                step /= max(1, float(np.linalg.norm(step)))
                 situation += step
                 for rows in parts:
                     logits[rows] += inputs.features[rows] @ step
@@ -117,6 +119,7 @@ class Layer:
                 logits += step[codes]
         return cls(
             weights,
+            np.array([inputs.features.min(axis=0), inputs.features.max(axis=0)], float),
             [
                 pd.Series(offset[used], keys[used])
                 for (_, keys), used, offset in zip(coded, kept, offsets, strict=True)
@@ -125,8 +128,10 @@ class Layer:
 
     def predict(self, inputs: Inputs) -> Floats:
         logits = inputs.chain.copy()
-        for feature, weights in zip(inputs.features.T, self.weights.T, strict=True):
-            logits += feature * weights[inputs.situation]
+        for first in range(0, len(logits), _CHUNK):
+            rows = slice(first, first + _CHUNK)
+            features = np.clip(inputs.features[rows], *self.bounds)
+            logits[rows] += (features * self.weights[inputs.situation[rows]]).sum(axis=1)
         for offsets, keys in zip(self.offsets, inputs.keys, strict=True):
             logits += offsets.reindex(keys, fill_value=0.0).to_numpy()
         return bounded_expit(logits)
@@ -144,9 +149,9 @@ def _look_back(
 ) -> None:
     """Describe the earlier rows of each row's scope, in the columns from ``first`` on.
 
-    The features are the decayed sums of residuals, the log counts of wrong and right answers,
-    whether there is any, and how near the last is. A pattern is a 1 and then, as bits, up to
-    ``kept`` of the latest answers.
+    The features are the decayed sums of residuals, scaled to one variance; the log counts of
+    wrong and right answers; whether there is any; and how near the last is. A pattern is a 1 and
+    then, as bits, up to ``kept`` of the latest answers.
     """
     n_decays, n_scopes = len(_DECAYS), 0
     for s in scope:
@@ -157,7 +162,7 @@ def _look_back(
         pattern = max(latest[s, 1], 1)
         if pattern > 1:
             for k in range(n_decays):
-                features[row, first + k] = sums[s, k]
+                features[row, first + k] = sums[s, k] * np.sqrt(1 - _DECAYS[k] ** 2)
             features[row, first + n_decays] = np.log(1 + sums[s, n_decays])
             features[row, first + n_decays + 1] = np.log(1 + sums[s, n_decays + 1])
             features[row, first + n_decays + 2] = 1

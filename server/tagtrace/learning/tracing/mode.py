@@ -7,16 +7,24 @@ from typing import Any, Protocol
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import ThreadpoolController
 
 from tagtrace.learning.arrays import Floats
 
 #: The steps of each climb. The scale is taken afresh for each, and changes most at first.
 _CLIMBS = (4, 4, 8, 8, 16, 16, 32, 32, 64, 64, 128, 128, 256, 256)
 #: The mode is reached when no coordinate is about this many posterior s.d. from it.
-_TOLERANCE = 0.02
+_TOLERANCE = 0.005
+
+_THREADS = ThreadpoolController()
 
 #: Told the share of the work that is done, now and then.
 Progress = Callable[[float], object]
+
+
+def one_thread() -> Any:
+    """BLAS's threads slow products as small as these, and badly so on a busy machine."""
+    return _THREADS.limit(limits=1, user_api="blas")
 
 
 def quietly(share: float) -> None:
@@ -47,13 +55,14 @@ def rounded(
 def climb(posterior: Posterior, point: Floats, steps: int) -> tuple[Floats, bool]:
     """Some steps of L-BFGS. Returns the new point, and whether it is the mode."""
     scale = posterior.scale(point)
-    found = minimize(
-        rounded(posterior, point, scale),
-        np.zeros_like(point),
-        jac=True,
-        method="L-BFGS-B",
-        options={"maxiter": steps, "ftol": 0, "gtol": _TOLERANCE},
-    )
+    with one_thread():
+        found = minimize(
+            rounded(posterior, point, scale),
+            np.zeros_like(point),
+            jac=True,
+            method="L-BFGS-B",
+            options={"maxiter": steps, "ftol": 0, "gtol": _TOLERANCE},
+        )
     return point + scale @ found.x, np.abs(found.jac).max() <= _TOLERANCE
 
 

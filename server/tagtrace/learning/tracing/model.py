@@ -17,7 +17,7 @@ from tagtrace.learning.tracing.draws import Draws
 from tagtrace.learning.tracing.extended import ExtendedPosterior
 from tagtrace.learning.tracing.fitted import Fitted
 from tagtrace.learning.tracing.layer import Layer
-from tagtrace.learning.tracing.mode import Progress, quietly
+from tagtrace.learning.tracing.mode import Progress, one_thread, quietly
 from tagtrace.learning.tracing.nuts import run_chains
 from tagtrace.learning.tracing.paper import PaperPosterior
 from tagtrace.learning.tracing.sequences import Sequences
@@ -71,7 +71,8 @@ class HigherOrderKT(Tracer):
             items = pd.DataFrame(posterior.item_effects(point), rows.items, ITEM_EFFECTS)
             fitted = replace(fitted, items=items)
             traces = fitted.follow(rows, from_posterior=False)
-            layer = Layer.fitted(fitted.layer_inputs(rows, traces), rows.correct)
+            with one_thread():
+                layer = Layer.fitted(fitted.layer_inputs(rows, traces), rows.correct)
             fitted, weights = replace(fitted, layer=layer), traces.weights
         else:
             weights = posterior.weights(point)
@@ -105,9 +106,11 @@ class HigherOrderKT(Tracer):
             parameters = posterior.parameters(point)
             return np.stack([parameters[name] for name in PARAMETERS])
 
-        found, divergences = run_chains(
-            posterior, posterior.mode(quietly), wanted, chains, warmup, draws, random, progress
-        )
+        mode = posterior.mode(quietly)
+        with one_thread():
+            found, divergences = run_chains(
+                posterior, mode, wanted, chains, warmup, draws, random, progress
+            )
         sampled = Draws(
             zip(PARAMETERS, np.moveaxis(found, 2, 0), strict=True), rows.skills, divergences
         )
@@ -130,10 +133,13 @@ class HigherOrderKT(Tracer):
         check_is_fitted(self)
         return self.fitted_.items.copy()
 
-    def save(self, path: str | Path) -> None:
-        """Write the fit as JSON. It holds each learner's id and proficiency."""
+    def to_json(self) -> str:
+        """The fit, which includes each learner's id and proficiency."""
         check_is_fitted(self)
-        Path(path).write_text(saving.to_json(self.fitted_), encoding="utf-8")
+        return saving.to_json(self.fitted_)
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_text(self.to_json(), encoding="utf-8")
 
     @classmethod
     def load(cls, path: str | Path) -> Self:

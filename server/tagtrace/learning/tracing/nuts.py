@@ -94,7 +94,7 @@ class _Chain:
         position = state.position + step * momentum
         energy, gradient = self._energy(position)
         momentum -= step / 2 * gradient
-        log_weight = self._level - energy - momentum @ momentum / 2
+        log_weight = float(self._level - energy - momentum @ momentum / 2)
         self._tried += 1
         if not log_weight > -_DIVERGENCE:
             self.divergences += 1

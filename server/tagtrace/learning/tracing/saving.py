@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, FiniteFloat, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from tagtrace.learning.tracing.chances import ITEM_EFFECTS, check_parameters
 from tagtrace.learning.tracing.fitted import Fitted
@@ -34,7 +34,18 @@ class _Table(BaseModel):
 
 class _Layer(BaseModel):
     weights: list[list[FiniteFloat]]
-    offsets: list[dict[int, FiniteFloat]]
+    bounds: list[list[FiniteFloat]]
+    offsets: list[dict[int, FiniteFloat]] = Field(min_length=N_OFFSETS, max_length=N_OFFSETS)
+
+    @classmethod
+    def of(cls, layer: Layer) -> "_Layer":
+        offsets = [dict(zip(each.index.tolist(), each, strict=True)) for each in layer.offsets]
+        return cls(weights=layer.weights.tolist(), bounds=layer.bounds.tolist(), offsets=offsets)
+
+    def layer(self) -> Layer:
+        weights = np.reshape(self.weights, (N_SITUATIONS, N_FEATURES))
+        bounds = np.reshape(self.bounds, (2, N_FEATURES))
+        return Layer(weights, bounds, [pd.Series(each, dtype=float) for each in self.offsets])
 
 
 class _Saved(BaseModel):
@@ -48,17 +59,13 @@ class _Saved(BaseModel):
 
 
 def to_json(fitted: Fitted) -> str:
-    layer = fitted.layer and _Layer(
-        weights=fitted.layer.weights.tolist(),
-        offsets=[offsets.to_dict() for offsets in fitted.layer.offsets],
-    )
     return _Saved(
         format="tagtrace-higher-order-kt",
         version=1,
         skills=_Table.of(fitted.parameters),
         items=_Table.of(fitted.items),
         learners=_Table.of(fitted.posteriors),
-        layer=layer,
+        layer=_Layer.of(fitted.layer) if fitted.layer else None,
     ).model_dump_json()
 
 
@@ -78,11 +85,6 @@ def _fitted(saved: _Saved) -> Fitted:
     check_parameters(parameters)
     # By number, because a tool that sorts keys puts "10" before "2".
     posteriors = posteriors[[str(node) for node in range(max(1, posteriors.shape[1]))]]
-    layer = saved.layer and Layer(
-        np.reshape(saved.layer.weights, (N_SITUATIONS, N_FEATURES)),
-        [pd.Series(offsets, dtype=float) for offsets in saved.layer.offsets],
-    )
-    if layer and len(layer.offsets) != N_OFFSETS:
-        raise ValueError(f"the layer needs {N_OFFSETS} kinds of offset")
+    layer = saved.layer.layer() if saved.layer else None
     items = saved.items.frame("item")[ITEM_EFFECTS]
     return Fitted(parameters, "skill", Grid(posteriors.shape[1]), posteriors, items, layer)

@@ -78,7 +78,8 @@ def positions(wanted: pd.Index, known: pd.Index) -> Ints:
 
     Ids are compared as text, because one file gives 7, 7.0 or "7" according to how it is read.
     """
-    return pd.Index(map(as_text, known), object).get_indexer(pd.Index(map(as_text, wanted), object))
+    places = {as_text(name): place for place, name in enumerate(known.tolist())}
+    return np.array([places.get(as_text(name), -1) for name in wanted.tolist()], np.int64)
 
 
 def as_text(name: object) -> str:
@@ -105,10 +106,10 @@ def _check(log: pd.DataFrame) -> None:
             )
     for name in ("learner", "skill", "correct"):
         if (missing := log[name].isna().to_numpy()).any():
-            raise ValueError(f"Row {log.index[missing.argmax()]} of the log has no {name!r}")
+            raise ValueError(f"Row {log.index[missing][0]} of the log has no {name!r}")
     answers = log["correct"]
     if (bad := ((answers != 0) & (answers != 1)).to_numpy()).any():
         raise ValueError(
-            f"'correct' must be 0, 1, False or True, and row {log.index[bad.argmax()]} of the log "
+            f"'correct' must be 0, 1, False or True, and row {log.index[bad][0]} of the log "
             f"has {answers[bad].tolist()[0]!r}"
         )

@@ -32,7 +32,7 @@ class Tracer(BaseEstimator):  # type: ignore[misc]
         return rows.in_log_order(self.fitted_.predict(rows, traces))
 
     def trace(self, log: pd.DataFrame, *, from_posterior: bool = False) -> pd.DataFrame:
-        """For each row: the ``attempt`` at its skill, from 1, ``predicted`` P(correct), and P(known).
+        """For each row: which ``attempt`` it is, the ``predicted`` P(correct), and P(known).
 
         P(known) is given the learner's earlier rows (``known_before``), this one too
         (``known_filtered``) and all of them (``known_smoothed``).
@@ -52,13 +52,13 @@ class Tracer(BaseEstimator):  # type: ignore[misc]
     def mastery(self, log: pd.DataFrame, *, from_posterior: bool = False) -> pd.DataFrame:
         """By learner and skill: ``attempts``, those ``right``, and P(``known``) after the last."""
         rows, traces = self._follow(log, from_posterior)
-        pairs = pd.MultiIndex([rows.learners, rows.skills], [rows.pair_learner, rows.pair_skill])
+        ids = rows.learners[rows.pair_learner], rows.skills[rows.pair_skill]
         columns = {
             "attempts": np.bincount(rows.pair),
             "right": np.bincount(rows.pair, rows.correct).astype(int),
             "known": _known(traces.last),
         }
-        return pd.DataFrame(columns, pairs.set_names(["learner", "skill"])).sort_index()
+        return pd.DataFrame(columns, pd.MultiIndex.from_arrays(ids)).sort_index()
 
     def _follow(self, log: pd.DataFrame, from_posterior: bool) -> tuple[Sequences, Traces]:
         check_is_fitted(self)
