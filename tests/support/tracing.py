@@ -34,7 +34,7 @@ def small_log(seed=0, rows=30, learners=3):
 
 
 def paths(rows, skill, items=None):
-    """For one pair: each path of states, one longer than the rows, and its joint chance by theta."""
+    """For one pair: each path of states, one longer than the rows, and its chance by theta."""
     knew = skill["knew"] if "knew" in skill else expit(1.7 * skill["a"] * (THETA - skill["b"]))
     learn = expit(logit(skill["learn"]) + skill.get("learn_slope", 0) * THETA)
     gap = np.log(np.expm1(logit(1 - skill["slip"]) - logit(skill["guess"])))

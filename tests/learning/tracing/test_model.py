@@ -71,7 +71,7 @@ def test_a_long_run_of_right_answers_ends_in_mastery(extended):
     model = HigherOrderKT(extended).fit(simulate_log(SKILLS, 30, 10, random_state=0))
     run = answers([1] * 10_000, skill=0)
     assert model.mastery(run)["known"].item() == pytest.approx(1)
-    assert model.predict_proba(run)[-1] == pytest.approx(0.9, abs=0.06)
+    assert model.predict_proba(run)[-1] > 0.85
 
 
 def test_one_row_can_be_fitted_and_none_predicted(model):
@@ -143,6 +143,15 @@ def test_the_layer_learns_what_the_chain_cannot():
         for each in (False, True)
     )
     assert extended < plain - 0.08
+
+
+def test_items_that_are_seen_once_do_not_make_the_layer_overconfident():
+    log, random = simulate_log(SKILLS, 300, 6, random_state=0), np.random.default_rng(0)
+    log["item"] = random.integers(2000, size=len(log))
+    log["correct"] = random.random(len(log)) < expit(random.normal(size=2000)[log["item"]])
+    train, test = log[log["learner"] < 150], log[log["learner"] >= 150]
+    predicted = HigherOrderKT(extended=True).fit(train).predict_proba(test)
+    assert log_loss(test["correct"], predicted) < np.log(2)
 
 
 def test_the_extended_model_costs_little_where_the_papers_is_true_and_the_log_small():

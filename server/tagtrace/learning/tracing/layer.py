@@ -28,7 +28,7 @@ N_FEATURES = 3 + 3 * _PER_SCOPE
 N_SITUATIONS = 4
 N_OFFSETS = 3
 #: The precisions of the normal priors on weights and on offsets.
-_WEIGHT_PRIOR, _OFFSET_PRIOR = 50.0, 15.0
+_WEIGHT_PRIOR, _OFFSET_PRIOR = 20.0, 15.0
 #: An offset with fewer rows than this could not move far from 0, so it is not kept.
 _FEWEST_ROWS = 5
 _PASSES = 7
@@ -53,7 +53,7 @@ def inputs_of(
     # A question is an item, or in a model without items a skill. A missing item never recurs.
     own_question = log.pair
     if n_items:
-        named = log.pair * len(log.items) + log.item
+        named = learner * len(log.items) + log.item
         own_question = pd.factorize(np.where(log.item < 0, -1 - np.arange(len(named)), named))[0]
     features = np.zeros((len(chain), N_FEATURES), np.float32)
     features[:, 0], features[:, 1], features[:, 2] = 1, chain, traces.before
@@ -71,6 +71,22 @@ def inputs_of(
         (question * 2**24 + previous) * 4 + patterns[0],
     ]
     return Inputs(chain, 2 * repeats + (patterns[0] == 3), features, keys)
+
+
+def as_if_unseen(log: Sequences, predicted: Floats, item_sd: float, skill_sd: float) -> Floats:
+    """The chain's predictions for its own log, less what each learner's answers did to the fit.
+
+    A rare item's ease is mostly the answers that it is to predict, and a layer that learned from
+    that would trust the chain too far. One Newton step takes the learner out of item and skill.
+    """
+    learner, logits = log.pair_learner[log.pair], logit(predicted)
+    residuals, information = log.correct - predicted, predicted * (1 - predicted)
+    variances: list[Floats | float] = [item_sd**2 * (log.item >= 0), skill_sd**2]
+    for owner, variance in zip([log.item + 1, log.pair_skill[log.pair]], variances, strict=True):
+        own = pd.factorize(owner * len(log.learners) + learner)[0]
+        others = np.bincount(owner, information)[owner] - np.bincount(own, information)[own]
+        logits -= np.bincount(own, residuals)[own] * variance / (1 + others * variance)
+    return bounded_expit(logits)
 
 
 @dataclass(frozen=True)

@@ -52,16 +52,20 @@ def rounded(
     return energy
 
 
-def climb(posterior: Posterior, point: Floats, steps: int) -> tuple[Floats, bool]:
-    """Some steps of L-BFGS. Returns the new point, and whether it is the mode."""
-    scale = posterior.scale(point)
+def climb(
+    posterior: Posterior, point: Floats, scale: Any, steps: int, least_gain: float = 0
+) -> tuple[Floats, bool]:
+    """Some steps of L-BFGS. Returns the new point, and whether it is the mode.
+
+    It ends early after a step that gains less than ``least_gain`` of the log density.
+    """
     with one_thread():
         found = minimize(
             rounded(posterior, point, scale),
             np.zeros_like(point),
             jac=True,
             method="L-BFGS-B",
-            options={"maxiter": steps, "ftol": 0, "gtol": _TOLERANCE},
+            options={"maxiter": steps, "ftol": least_gain, "gtol": _TOLERANCE},
         )
     return point + scale @ found.x, np.abs(found.jac).max() <= _TOLERANCE
 
@@ -69,7 +73,7 @@ def climb(posterior: Posterior, point: Floats, steps: int) -> tuple[Floats, bool
 def find_mode(posterior: Posterior, point: Floats, progress: Progress) -> Floats:
     for done, steps in enumerate(_CLIMBS):
         progress(done / len(_CLIMBS))
-        point, arrived = climb(posterior, point, steps)
+        point, arrived = climb(posterior, point, posterior.scale(point), steps)
         if arrived:
             return point
     warnings.warn("The fit stopped short of the posterior mode", ConvergenceWarning, stacklevel=2)

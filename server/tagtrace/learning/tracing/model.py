@@ -16,7 +16,7 @@ from tagtrace.learning.tracing.chances import ITEM_EFFECTS, PARAMETERS
 from tagtrace.learning.tracing.draws import Draws
 from tagtrace.learning.tracing.extended import ExtendedPosterior
 from tagtrace.learning.tracing.fitted import Fitted
-from tagtrace.learning.tracing.layer import Layer
+from tagtrace.learning.tracing.layer import Layer, as_if_unseen
 from tagtrace.learning.tracing.mode import Progress, one_thread, quietly
 from tagtrace.learning.tracing.nuts import run_chains
 from tagtrace.learning.tracing.paper import PaperPosterior
@@ -68,11 +68,13 @@ class HigherOrderKT(Tracer):
         parameters = pd.DataFrame(posterior.parameters(point), rows.skills)
         fitted = Fitted(parameters, grid=posterior.grid)
         if isinstance(posterior, ExtendedPosterior):
-            items = pd.DataFrame(posterior.item_effects(point), rows.items, ITEM_EFFECTS)
+            items = pd.DataFrame(posterior.hierarchy.split(point)[2], rows.items, ITEM_EFFECTS)
             fitted = replace(fitted, items=items)
             traces = fitted.follow(rows, from_posterior=False)
+            unseen = as_if_unseen(rows, traces.predicted, *posterior.hierarchy.ease_sd)
+            inputs = fitted.layer_inputs(rows, traces._replace(predicted=unseen))
             with one_thread():
-                layer = Layer.fitted(fitted.layer_inputs(rows, traces), rows.correct)
+                layer = Layer.fitted(inputs, rows.correct)
             fitted, weights = replace(fitted, layer=layer), traces.weights
         else:
             weights = posterior.weights(point)

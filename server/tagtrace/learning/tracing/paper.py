@@ -37,9 +37,8 @@ class PaperPosterior:
         self(point)
         return self._likelihood.weights
 
-    def parameters(self, points: Floats) -> dict[str, Floats]:
-        """Each parameter, with the groups on the last axis."""
-        columns = np.moveaxis(points.reshape(*points.shape[:-1], -1, 5), -1, 0)
+    def parameters(self, point: Floats) -> dict[str, Floats]:
+        columns = point.reshape(-1, 5).T
         named = {
             name: cap * bounded_expit(column)
             for name, cap, column in zip(PARAMETERS, _CAPS, columns, strict=True)
