@@ -7,7 +7,7 @@ P(known).
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -81,7 +81,7 @@ def as_if_unseen(log: Sequences, predicted: Floats, item_sd: float, skill_sd: fl
     """
     learner, logits = log.pair_learner[log.pair], logit(predicted)
     residuals, information = log.correct - predicted, predicted * (1 - predicted)
-    variances: list[Floats | float] = [item_sd**2 * (log.item >= 0), skill_sd**2]
+    variances: list[Any] = [item_sd**2 * (log.item >= 0), skill_sd**2]
     for owner, variance in zip([log.item + 1, log.pair_skill[log.pair]], variances, strict=True):
         own = pd.factorize(owner * len(log.learners) + learner)[0]
         others = np.bincount(owner, information)[owner] - np.bincount(own, information)[own]
