@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from matplotlib.image import imread
+from sklearn.metrics import log_loss
 
 from tagtrace.cli import main
 from tagtrace.learning import HigherOrderKT, simulate_log
@@ -84,7 +85,7 @@ def test_a_shuffled_gzipped_export_gives_the_same_results(log):
 
 def test_the_papers_split_the_extended_model_and_the_posterior(log):
     small_log(rows=300, learners=10).to_csv("log.csv", index=False)
-    result = trace("log.csv", "--split", "pairs", "--extended", "--sample", "--draws", "10")
+    result = trace("log.csv", "--split", "pairs", "--extended", "--draws", "10")
     assert "Held out by learner-skill pair" in result.stdout
     assert list(table("comparison.csv").index) == ["HO-KT", "HO-KT, extended", *BASELINES]
     assert list(table("items.csv").index) == [0, 1, 2, 3]
@@ -102,6 +103,24 @@ def test_another_log_can_be_the_test(log):
         "takes the place"
         in trace("log.csv", "--test", "test.csv", "--split", "pairs", fails=True).stderr
     )
+
+
+def test_a_test_log_carries_on_where_the_first_ends_and_new_skills_are_counted(log):
+    early = log.groupby(["learner", "skill"]).cumcount() < 4
+    log[early].to_csv("log.csv", index=False)
+    log[~early].replace({"skill": {"z": "new"}}).to_csv("later.csv", index=False)
+    result = trace("log.csv", "--test", "later.csv")
+    assert "taken to come after those of log.csv" in result.stdout
+    assert "25% of these answers have no skill that the fit has seen" in result.stdout
+    whole, model = (
+        pd.concat(map(pd.read_csv, ["log.csv", "later.csv"])),
+        HigherOrderKT().fit(log[early]),
+    )
+    expected = log_loss(
+        whole["correct"][800:], model.predict_proba(whole, from_posterior=False)[800:]
+    )
+    assert table("comparison.csv").loc["HO-KT", "log_loss"] == pytest.approx(expected, abs=1e-4)
+    assert "must be another log" in trace("log.csv", "--test", "./log.csv", fails=True).stderr
 
 
 def test_one_learners_log_is_split_by_skill_or_else_only_fitted(log):
@@ -135,7 +154,9 @@ def test_nothing_is_overwritten_unasked(log):
     refusal = trace("log-trace/items.csv", "-o", "log-trace", "--force", fails=True)
     assert "would replace the log" in refusal.stderr
     assert "cannot be written" in trace("log.csv", "-o", "log.csv/out", fails=True).stderr
+    trace("log.csv", "-o", "log-trace", "--force")
     assert Path("log-trace/items.csv").read_text() == "mine"
+    # Now the folder holds a run, whose files are not left to be taken for the next one's.
     trace("log.csv", "-o", "log-trace", "--force")
     assert not Path("log-trace/items.csv").exists()
     assert Path("log-trace/notes.txt").read_text() == "mine"

@@ -99,6 +99,14 @@ def test_options_name_the_columns_and_the_notes_say_which(read):
     ]
 
 
+def test_an_item_may_be_missing_and_optional_columns_can_be_ignored(read):
+    text = "learner,skill,correct,item,time\na,add,1,q,9\nb,señal,0,,2\n"
+    log = read(text)
+    assert log.rows["item"].isna().tolist() == [True, False]
+    assert "Kept 1 answer with no item." in log.notes
+    assert rows(read(text, item="none", time="none")) == PLAIN_ROWS
+
+
 def test_empty_optional_columns_are_passed_over(read):
     log = read("learner,skill,correct,item,time\na,add,1,,\nb,señal,0,,\n")
     assert rows(log) == PLAIN_ROWS

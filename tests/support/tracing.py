@@ -37,7 +37,8 @@ def paths(rows, skill, items=None):
     """For one pair: each path of states, one longer than the rows, and its chance by theta."""
     knew = skill["knew"] if "knew" in skill else expit(1.7 * skill["a"] * (THETA - skill["b"]))
     learn = expit(logit(skill["learn"]) + skill.get("learn_slope", 0) * THETA)
-    gap = np.log(np.expm1(logit(1 - skill["slip"]) - logit(skill["guess"])))
+    least = 1.5 if "gap_slope" in skill else 0
+    gap = np.log((1 / skill["slip"] - 1 - least) * (1 / skill["guess"] - 1) - 1)
     for states in product([False, True], repeat=len(rows) + 1):
         chance = knew if states[0] else 1 - knew
         for known, after, row in zip(states, states[1:], rows.itertuples(), strict=False):
@@ -45,6 +46,7 @@ def paths(rows, skill, items=None):
             right = logit(skill["guess"]) + skill.get("guess_slope", 0) * THETA + ease
             if known:
                 right += np.logaddexp(0, gap + skill.get("gap_slope", 0) * THETA + wider)
+                right = np.log(least + np.exp(right))
             chance = chance * expit(right if row.correct else -right)
             chance = chance * (float(after) if known else learn if after else 1 - learn)
         yield states, chance

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -23,16 +24,20 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     type=click.FloatRange(0, 1, min_open=True, max_open=True),
     help="The share to hold out. [default: 0.2]",
 )
-@click.option("--test", type=_FILE, help="Test on this other log, and hold nothing out.")
+@click.option("--test", type=_FILE, help="Test on this other, later log, and hold nothing out.")
 @click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Of the split and the draws."
 )
 @click.option("--sample", is_flag=True, help="Sample the posterior, for intervals. This is slower.")
 @click.option(
-    "--chains", type=click.IntRange(2), default=4, show_default=True, help="For --sample."
+    "--chains", type=click.IntRange(2), default=4, show_default=True, help="Implies --sample."
 )
 @click.option(
-    "--draws", type=click.IntRange(10), default=1000, show_default=True, help="Of each chain."
+    "--draws",
+    type=click.IntRange(10),
+    default=1000,
+    show_default=True,
+    help="Of each chain. Likewise.",
 )
 @click.option(
     "--curves",
@@ -51,8 +56,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--learner", metavar="COLUMN", help="Who answered.")
 @click.option("--skill", metavar="COLUMN", help="What was practised.")
 @click.option("--correct", metavar="COLUMN", help="Whether the answer was right.")
-@click.option("--item", metavar="COLUMN", help="The question.")
-@click.option("--time", metavar="COLUMN", help="What to sort the rows by.")
+@click.option("--item", metavar="COLUMN", help="The question. 'none' ignores it.")
+@click.option("--time", metavar="COLUMN", help="What to sort by. 'none' keeps the file's order.")
 @click.option("--day-first/--month-first", default=None, help="How to read 01/02/2024.")
 @click.option("--encoding", default="utf-8-sig", help="The log's, if it is not UTF-8.")
 def trace(**options: Any) -> None:
@@ -64,6 +69,10 @@ def trace(**options: Any) -> None:
     """
     if options["test"] and (options["split"] or options["held_out"]):
         raise click.UsageError("--test takes the place of --split and --held-out.")
+    if options["test"] and options["test"].samefile(options["log"]):
+        raise click.UsageError("--test must be another log, or the models will have seen it.")
+    source = click.get_current_context().get_parameter_source
+    options["sample"] |= ParameterSource.COMMANDLINE in (source("chains"), source("draws"))
     from tagtrace.cli.trace_run import Options, run
 
     run(Options(**options))

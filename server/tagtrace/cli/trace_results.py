@@ -33,8 +33,8 @@ def comparison_text(comparison: pd.DataFrame) -> str:
     table = pd.DataFrame(cells, list(comparison.index)).replace({"p": {"0.000": "<.001"}})
     return (
         f"\n{table.to_string()}\n\n"
-        "Right and Wrong are the accuracies on right and on wrong answers. t and p are of a\n"
-        "paired t-test of learners' accuracies against HO-KT; below 0, the model is worse.\n"
+        "Right and Wrong are the accuracies on right and on wrong answers. t and p are\n"
+        "of a paired t-test of learners' accuracies; below 0, HO-KT is the better.\n"
     )
 
 
@@ -51,7 +51,8 @@ class Results:
             raise click.ClickException("The results would replace the log. Give another --output.")
         if present and not force:
             raise click.ClickException(
-                f"{present[0]} is there already. Give another --output, or --force to replace it."
+                f"{folder} has {', '.join(path.name for path in present)} already. "
+                "Give another --output, or --force to replace them."
             )
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
@@ -67,9 +68,10 @@ class Results:
 
     def write(self) -> list[str]:
         self.folder.mkdir(parents=True, exist_ok=True)
+        was_a_run = all((self.folder / name).exists() for name in ("model.json", "curves.png"))
         for name in _FILES:
             if name in self._contents:
                 (self.folder / name).write_bytes(self._contents[name])
-            else:
+            elif was_a_run:
                 (self.folder / name).unlink(missing_ok=True)
         return [name for name in _FILES if name in self._contents]

@@ -21,6 +21,7 @@ from tagtrace.learning.tracing.curves import curves_png, learning_curves
 from tagtrace.learning.tracing.evaluation import HELD_OUT, TooSmallError, compare_tracers, split_log
 from tagtrace.learning.tracing.mode import Progress
 from tagtrace.learning.tracing.model import HigherOrderKT
+from tagtrace.learning.tracing.sequences import positions
 
 
 @dataclass(frozen=True)
@@ -107,12 +108,27 @@ def _compare(log: pd.DataFrame, options: Options) -> pd.DataFrame | None:
     for name, model in models.items():
         with _stage(f"Fitting {name}") as progress:
             model.fit(train, progress=progress)
+    pairs = [rows[["learner", "skill"]].drop_duplicates() for rows in (train, test)]
+    carries_on = pd.concat(pairs).duplicated().any()
     with _stage("Predicting"):
-        comparison = compare_tracers(models, test)
+        comparison = compare_tracers(models, test, after=train if carries_on else None)
     click.echo(f"\n{how}: {_size(test)}.")
-    if not test["learner"].isin(train["learner"].unique()).any():
+    if carries_on:
+        click.echo(f"These answers are taken to come after those of {options.log.name}.")
+    elif not _fitted_share(train, test, "learner"):
         click.echo("These learners are all new, so KT per student takes each for a typical one.")
+    for name in ["skill", "item"] if options.extended and "item" in train else ["skill"]:
+        if (new := 1 - _fitted_share(train, test, name)) >= 0.005:
+            click.echo(f"{new:.0%} of these answers have no {name} that the fit has seen.")
     return comparison
+
+
+def _fitted_share(train: pd.DataFrame, test: pd.DataFrame, name: str) -> float:
+    if name not in test:
+        return 0
+    counts = test[name].value_counts()
+    fitted = positions(counts.index, pd.Index(train[name].dropna().unique())) >= 0
+    return float(counts[fitted].sum() / len(test))
 
 
 def _describe(log: pd.DataFrame, options: Options, results: Results) -> None:
@@ -136,7 +152,7 @@ def _describe(log: pd.DataFrame, options: Options, results: Results) -> None:
             summary = draws.summary()
         results.add("posterior.csv", summary)
         click.echo(
-            f"Sampled {options.chains} chains of {options.draws:,} draws. The least ESS is "
+            f"Sampled {options.chains} chains of {options.draws:,} draws.\nThe least ESS is "
             f"{summary['ess'].min():,.0f}, and the greatest R-hat {summary['r_hat'].max():.3f}."
         )
 

@@ -39,6 +39,7 @@ def read_response_log(
     """Read a delimited file, gzipped or not, or raise a ``LogError`` that says what to fix.
 
     The first five options name columns, which are otherwise found by their usual names.
+    ``"none"`` ignores the item or the time.
     ``day_first`` settles dates such as 01/02/2024.
     """
     named = {"learner": learner, "skill": skill, "correct": correct, "item": item, "time": time}
@@ -69,8 +70,9 @@ def read_response_log(
             rows = rows.iloc[order]
     rows = rows.reset_index(drop=True)
     for name in rows.columns.drop("correct"):
-        used = np.bincount(rows[name].cat.codes, minlength=len(rows[name].cat.categories)) > 0
-        rows[name] = rows[name].cat.set_categories(rows[name].cat.categories[used])
+        ids = rows[name].cat.categories
+        used = np.bincount(rows[name].cat.codes, minlength=len(ids)) > 0
+        rows[name] = rows[name].cat.set_categories(ids[used & (ids != "")])
     return ResponseLog(rows, notes)
 
 
@@ -112,7 +114,9 @@ def _answers(
         if (items == "").all():
             notes.append(f"Left out the column {header[columns.item[0]]!r}, which is empty.")
         else:
-            rows["item"] = filled(items, "item", columns.item[0])
+            if empty := int((items == "").sum()):
+                notes.append(f"Kept {counted(empty, 'answer')} with no item.")
+            rows["item"] = items
     marks = cells[columns.correct].rename(header[columns.correct])
     return pd.DataFrame({**rows, "correct": _correct(marks, notes)})
 

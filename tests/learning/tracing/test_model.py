@@ -1,4 +1,6 @@
 import doctest
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -116,7 +118,7 @@ def test_ids_are_the_same_however_they_were_read(kind):
 
 def test_the_extended_model_finds_item_effects_and_a_faster_learners_rate():
     random = np.random.default_rng(0)
-    skills = SKILLS.assign(learn=0.15, learn_slope=0.8, guess_slope=0.5, gap_slope=0.0)
+    skills = SKILLS.assign(learn=0.15, learn_slope=0.8, guess_slope=0.5, gap_slope=0.2)
     log = simulate_log(skills, 1500, 15, random_state=0)
     fitted = HigherOrderKT(extended=True).fit(log).parameters_
     assert fitted["learn_slope"].mean() == pytest.approx(0.8, abs=0.2)
@@ -124,12 +126,48 @@ def test_the_extended_model_finds_item_effects_and_a_faster_learners_rate():
     assert fitted["learn"].tolist() == pytest.approx([0.15] * 4, abs=0.03)
 
     ease, log["item"] = random.normal(size=30), random.integers(30, size=len(log))
-    log["correct"] = random.random(len(log)) < expit(3 * log["known"] - 1 + ease[log["item"]])
+    odds = np.exp(3 * log["known"] - 1 + ease[log["item"]]) + 1.5 * log["known"]
+    log["correct"] = random.random(len(log)) < odds / (1 + odds)
     model = HigherOrderKT(extended=True).fit(log)
     assert model.items_["ease"].to_numpy() == pytest.approx(ease - ease.mean(), abs=0.25)
     known = model.trace(log)["known_smoothed"]
     calibration = log["known"].groupby(pd.cut(known, [-1, 0.2, 0.8, 1]), observed=True).mean()
     assert calibration.tolist() == pytest.approx([0.04, 0.5, 0.97], abs=0.05)
+
+
+def test_a_run_of_wrong_answers_is_not_mastery_even_where_everyone_improves_a_little():
+    log, random = simulate_log(SKILLS, 300, 20, random_state=0), np.random.default_rng(0)
+    warmed_up = log.groupby(["learner", "skill"]).cumcount() > 1
+    log["correct"] = random.random(len(log)) < expit(1.5 * warmed_up - 2 + log["theta"] / 2)
+    model = HigherOrderKT(extended=True).fit(log)
+    assert model.mastery(answers([0] * 20, skill=0))["known"].item() < 0.1
+
+
+def test_on_an_easy_test_those_who_answer_right_are_those_who_know():
+    log = simulate_log(pd.concat([SKILLS] * 10, ignore_index=True), 500, 1, random_state=0)
+    log["correct"] = np.random.default_rng(0).random(len(log)) < expit(2 + log["theta"])
+    mastery = HigherOrderKT(extended=True).fit(log).mastery(log)
+    assert mastery.loc[mastery["right"] == 1, "known"].mean() > 0.7
+
+
+def test_rows_without_the_items_that_were_fitted_are_still_calibrated():
+    log, random = simulate_log(SKILLS, 500, 10, random_state=0), np.random.default_rng(0)
+    log["item"] = log["skill"] * 3 + random.integers(3, size=len(log))
+    repeat = log.duplicated(["learner", "item"])
+    log["correct"] = random.random(len(log)) < np.where(repeat, 0.8, 0.2)
+    predicted = HigherOrderKT(extended=True).fit(log).predict_proba(log.drop(columns="item"))
+    assert predicted.mean() == pytest.approx(log["correct"].mean(), abs=0.02)
+
+
+def test_ids_saved_as_floats_match_but_never_at_the_cost_of_an_exact_match():
+    log = simulate_log(SKILLS.set_axis(["1.0", "2", "3", "3.0"]), 20, 5, random_state=0)
+    model = HigherOrderKT().fit(log)
+    first = [
+        model.predict_proba(answers([1], skill=skill))[0]
+        for skill in ["1.0", 1, "2", "2.0", "3", "3.0", "new"]
+    ]
+    assert first[0] == first[1] != first[2] == first[3]
+    assert len({*first[4:], first[0], first[2]}) == 5
 
 
 def test_the_layer_learns_what_the_chain_cannot():
@@ -190,8 +228,9 @@ def test_the_majority_class_predicts_the_share_right_throughout():
         (answers([1, 0], learner=["a", None]), "Row 1 of the log has no 'learner'"),
         (answers([1, np.nan]), "Row 1 of the log has no 'correct'"),
         (answers([1, 0, 0.5]), "row 2 of the log has 0.5"),
+        (answers([1], skill=[["a", "b"]]), "Each skill must be one id"),
         (answers([1, -1]), "row 1 of the log has -1"),
-        (answers(["1", "0"]), "row 0 of the log has '1'"),
+        (answers(["1", "0"]), "row 0 of the log has the text '1'"),
     ],
 )
 def test_a_bad_log_is_refused_with_the_cause(log, message):
@@ -225,3 +264,13 @@ def test_the_simulator_follows_the_learning_curve():
 
 def test_the_docstrings_example_runs():
     assert doctest.testmod(model_module) == (0, 4)
+
+
+def test_the_worked_example_recovers_its_learn_rates(capsys):
+    page = (Path(__file__).parents[3] / "docs" / "tracing.md").read_text(encoding="utf-8")
+    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    names = {}
+    exec(example.replace("sample(train)", "sample(train, draws=300)"), names)
+    learn = names["model"].parameters_["learn"]
+    assert learn.tolist() == pytest.approx([0.8, 0.6, 0.5, 0.3], abs=0.2)
+    assert "r_hat" in capsys.readouterr().out

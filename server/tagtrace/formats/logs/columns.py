@@ -133,6 +133,8 @@ class _Header:
 
     def choose(self, role: str, named: str | None) -> list[int]:
         found = self.candidates(role, named)
+        if named == "none" and not found and role not in _REQUIRED:
+            return []
         if role == "skill" and (model := self._model(named, found)):
             return model
         if not found and (named or role in _REQUIRED):

@@ -2,8 +2,10 @@
 
 Every model here is a special case of one form, in which four lines in ``theta`` set the chances::
 
-    logit knew = line 0     logit guess      = line 2 + the item's ease
-    logit learn = line 1    logit (1 - slip) = logit guess + softplus(line 3 + the item's gap)
+    logit knew      = line 0
+    logit learn     = line 1
+    logit guess     = line 2 + the item's ease
+    odds (1 - slip) = least + odds guess * (1 + exp(line 3 + the item's gap))
 """
 
 from typing import NamedTuple
@@ -18,6 +20,12 @@ from tagtrace.learning.arrays import Floats, Ints
 SCALING = 1.7
 #: No logit is beyond this, so that no answer is impossible.
 LIMIT = 25.0
+#: The paper's bounds: on guess and slip, and on ``a``.
+CAP = 0.4
+MOST_A = 2.5
+#: ``least`` in the extended model, and 0 in the others. It keeps slip under the cap.
+#: Without it, a hard log is best fitted by a "known" in which most answers are wrong.
+LEAST_ODDS = (1 - CAP) / CAP
 PARAMETERS = ["a", "b", "learn", "guess", "slip"]
 SLOPES = ["learn_slope", "guess_slope", "gap_slope"]
 ITEM_EFFECTS = ["ease", "gap"]
@@ -36,7 +44,9 @@ def bounded_expit(logits: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-np.clip(logits, -LIMIT, LIMIT))))
 
 
-def chances_at(theta: Floats, lines: Floats, cell_skill: Ints, cell_effects: Floats) -> Chances:
+def chances_at(
+    theta: Floats, lines: Floats, cell_skill: Ints, cell_effects: Floats, least: float
+) -> Chances:
     """``lines`` is skills x 4 x (intercept, slope), and ``cell_effects`` cells x (ease, gap)."""
     values = lines[..., :1] + lines[..., 1:] * theta
     guess_odds = np.exp(np.clip(values[cell_skill, 2] + cell_effects[:, :1], -LIMIT, LIMIT))
@@ -45,8 +55,12 @@ def chances_at(theta: Floats, lines: Floats, cell_skill: Ints, cell_effects: Flo
         bounded_expit(values[:, 0]),
         bounded_expit(values[:, 1]),
         guess_odds / (1 + guess_odds),
-        np.maximum(1 / (1 + guess_odds * widening), expit(-LIMIT)),
+        np.maximum(1 / (1 + least + guess_odds * widening), expit(-LIMIT)),
     )
+
+
+def least_odds(parameters: pd.DataFrame) -> float:
+    return LEAST_ODDS if parameters.columns.isin(SLOPES).any() else 0.0
 
 
 def lines_of(parameters: pd.DataFrame) -> Floats:
@@ -62,8 +76,8 @@ def lines_of(parameters: pd.DataFrame) -> Floats:
         lines[:, 0, 1] = SCALING * parameters["a"]
         lines[:, 0, 0] = -lines[:, 0, 1] * parameters["b"]
     lines[:, 1, 0], lines[:, 2, 0] = logits("learn"), logits("guess")
-    gap = np.maximum(-logits("slip") - lines[:, 2, 0], expit(-LIMIT))
-    lines[:, 3, 0] = np.log(np.expm1(gap))
+    widening = (np.exp(-logits("slip")) - least_odds(parameters)) / np.exp(lines[:, 2, 0])
+    lines[:, 3, 0] = np.log(np.maximum(widening - 1, expit(-LIMIT)))
     lines[:, 1:, 1] = parameters.reindex(columns=SLOPES, fill_value=0.0)
     return lines
 
@@ -81,5 +95,10 @@ def check_parameters(parameters: pd.DataFrame) -> None:
             raise ValueError(f"Every {name} must be a finite number")
         if name in ("knew", *PARAMETERS[2:]) and (np.abs(values - 0.5) > 0.5).any():
             raise ValueError(f"Every {name} must be from 0 to 1")
-    if (parameters["guess"] + parameters["slip"] > 1 + 1e-9).any():
+    guess, slip, least = parameters["guess"], parameters["slip"], least_odds(parameters)
+    if (guess + slip > 1 + 1e-9).any():
         raise ValueError("guess + slip must be at most 1, or knowing a skill would be a handicap")
+    if (guess + slip + least * slip * (1 - guess) > 1 + 1e-9).any():
+        raise ValueError(
+            f"With slopes, the odds of 1 - slip must exceed those of guess by {least:g}"
+        )

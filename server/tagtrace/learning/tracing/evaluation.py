@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.stats import ttest_rel
 from sklearn.metrics import roc_auc_score
 from sklearn.utils import check_random_state
 
-from tagtrace.learning.arrays import Floats
 from tagtrace.learning.tracing.sequences import Sequences
 from tagtrace.learning.tracing.tracer import Tracer, to_learn_from
 
@@ -49,7 +49,7 @@ def split_log(
     return log[~mask], log[mask]
 
 
-def _some_pairs(rows: Sequences, share: float, random: np.random.RandomState) -> Floats:
+def _some_pairs(rows: Sequences, share: float, random: np.random.RandomState) -> NDArray[np.bool_]:
     counts = np.diff(rows.pair_starts)
     if counts.max() < 2:
         raise TooSmallError("No learner has two skills, so no learner-skill pair can be held out")
@@ -61,20 +61,28 @@ def _some_pairs(rows: Sequences, share: float, random: np.random.RandomState) ->
     return np.asarray(rank < wanted[rows.pair_learner])
 
 
-def compare_tracers(models: Mapping[str, Tracer], test: pd.DataFrame) -> pd.DataFrame:
+def compare_tracers(
+    models: Mapping[str, Tracer], test: pd.DataFrame, *, after: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """A row for each fitted model, scored on rows that it has not seen.
 
     ``accuracy`` is over all answers, ``accuracy_right`` and ``accuracy_wrong`` over those that
     were right and wrong. ``t`` and ``p`` are of a two-sided paired t-test of learners' accuracies
     against the first model's; a positive ``t`` favours the row's model. What the rows cannot
     give, such as an AUC with no wrong answer, is NaN.
+
+    If the test rows carry on from the fitted ones, pass those as ``after``.
     """
     rows = to_learn_from(test)
     correct = rows.in_log_order(rows.correct).astype(bool)
     learner = rows.in_log_order(rows.pair_learner[rows.pair])
     table, first = {}, None
     for name, model in models.items():
-        chance = model.predict_proba(test)
+        if after is None:
+            chance = model.predict_proba(test)
+        else:
+            whole = pd.concat([after, test], ignore_index=True)
+            chance = model.predict_proba(whole, from_posterior=False)[len(after) :]
         hit = (chance >= 0.5) == correct
         by_learner = np.bincount(learner, hit) / np.bincount(learner)
         first = by_learner if first is None else first

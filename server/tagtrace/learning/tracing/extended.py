@@ -4,9 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import logit
 
 from tagtrace.learning.arrays import Floats
-from tagtrace.learning.tracing.chances import SCALING, SLOPES, bounded_expit, chances_at
+from tagtrace.learning.tracing.chances import (
+    CAP,
+    LEAST_ODDS,
+    MOST_A,
+    SCALING,
+    SLOPES,
+    bounded_expit,
+    chances_at,
+)
 from tagtrace.learning.tracing.filtering import Cells, follow
 from tagtrace.learning.tracing.grid import Grid
 from tagtrace.learning.tracing.hierarchy import Hierarchy
@@ -16,6 +25,10 @@ from tagtrace.learning.tracing.sequences import Sequences
 #: The most steps of each climb. The spreads are estimated again between climbs.
 _CLIMBS = (6, 6, 10, 10, 16, 16)
 _LEAST_GAIN = 2e-6
+#: The most that each line rises with theta. None falls.
+_STEEPEST = np.array([MOST_A * SCALING, 2.0, 1.0, 1.0])
+#: What each of a cell's coordinates moves: its skill's two lines, then their intercepts.
+_OF_CELL = [0, 1, 2, 3, 0, 2]
 
 
 class _Trials(NamedTuple):
@@ -38,9 +51,12 @@ class _Expected(NamedTuple):
     learn: _Trials
     right_if_unknown: _Trials
     right_if_known: _Trials
-    #: What the coordinates multiply by: knew's slope, for each skill, and softplus's, by cell.
-    knew_slope: Floats
-    gap_slope: Floats
+    #: The derivatives of logit (1 - slip) in the lines of guess and of gap.
+    by_guess: Floats
+    by_gap: Floats
+    #: The derivatives of the lines in the coordinates of a skill's chains, and of a cell.
+    by_skill: Floats
+    by_cell: Floats
 
 
 class ExtendedPosterior:
@@ -65,70 +81,86 @@ class ExtendedPosterior:
 
     def parameters(self, point: Floats) -> dict[str, Floats]:
         """Each skill's parameters at ``theta = 0``, on an average item."""
-        knew, log_slope, learn, _, guess, _, gap, _ = columns = self.hierarchy.split(point)[1].T
+        lines, _ = _lines(self.hierarchy.split(point)[1])
+        (knew, learn, guess, gap), (slope, *slopes) = lines.T
         return {
-            "a": np.exp(log_slope) / SCALING,
-            "b": -knew / np.exp(log_slope),
+            "a": slope / SCALING,
+            "b": -knew / slope,
             "learn": bounded_expit(learn),
             "guess": bounded_expit(guess),
-            "slip": bounded_expit(-guess - np.logaddexp(0, gap)),
-            **dict(zip(SLOPES, columns[3::2], strict=True)),
+            "slip": 1 / (1 + LEAST_ODDS + np.exp(guess) * (1 + np.exp(gap))),
+            **dict(zip(SLOPES, slopes, strict=True)),
         }
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
         """The gradient is by Fisher's identity: that of the expected counts' likelihood."""
-        expected, line = self._expected(point), self._powers[:, :2]
-        if_known = expected.right_if_known.gradient()
-        of_guess = (expected.right_if_unknown.gradient() + if_known) @ line
-        of_cells = np.hstack([of_guess, (if_known * expected.gap_slope) @ line])
-        of_chains = np.hstack([expected.knew.gradient() @ line, expected.learn.gradient() @ line])
-        of_chains[:, 1] *= expected.knew_slope
-        prior, gradient = self.hierarchy.with_prior(point, of_chains, of_cells)
-        return expected.log_likelihood + prior, gradient
+        found, line = self._expected(point), self._powers[:, :2]
+        if_known = found.right_if_known.gradient()
+        of_guess = (found.right_if_unknown.gradient() + if_known * found.by_guess) @ line
+        of_cells = np.hstack([of_guess, (if_known * found.by_gap) @ line])
+        of_chains = np.hstack([found.knew.gradient() @ line, found.learn.gradient() @ line])
+        prior, gradient = self.hierarchy.with_prior(
+            point, of_chains * found.by_skill, of_cells[:, _OF_CELL] * found.by_cell
+        )
+        return found.log_likelihood + prior, gradient
 
     def scale(self, point: Floats) -> csr_array:
         return self.hierarchy.scale(*self._information(point))
 
     def _information(self, point: Floats) -> tuple[Floats, Floats]:
-        """What the log would say if the hidden states were seen, as 4 x 4 blocks.
-
-        For each skill, on its first two lines. For each cell, on the other two.
-        """
+        """What each skill's chains, and each cell, would say if the hidden states were seen."""
 
         def on_line(information: Floats) -> Floats:
             return np.asarray((information @ self._powers)[:, [[0, 1], [1, 2]]])
 
-        expected = self._expected(point)
-        knew, learn = on_line(expected.knew.information()), on_line(expected.learn.information())
-        knew[:, 1] *= expected.knew_slope[:, None]
-        knew[:, :, 1] *= expected.knew_slope[:, None]
-        if_known = expected.right_if_known.information()
-        guess = on_line(expected.right_if_unknown.information() + if_known)
-        both, gap = (on_line(if_known * expected.gap_slope**power) for power in (1, 2))
-        return np.block([[knew, 0 * knew], [0 * knew, learn]]), np.block(
-            [[guess, both], [both, gap]]
+        found = self._expected(point)
+        knew, learn = on_line(found.knew.information()), on_line(found.learn.information())
+        if_known = found.right_if_known.information()
+        guess = on_line(found.right_if_unknown.information() + if_known * found.by_guess**2)
+        both = on_line(if_known * found.by_guess * found.by_gap)
+        of_chains = np.block([[knew, 0 * knew], [0 * knew, learn]])
+        of_cells = np.block([[guess, both], [both, on_line(if_known * found.by_gap**2)]])
+        return (
+            of_chains * found.by_skill[:, None] * found.by_skill[..., None],
+            of_cells[:, _OF_CELL][..., _OF_CELL]
+            * found.by_cell[:, None]
+            * found.by_cell[..., None],
         )
 
     def _expected(self, point: Floats) -> _Expected:
         _, skills, items = self.hierarchy.split(point)
-        log, cells, lines = self._log, self._cells, skills.reshape(-1, 4, 2).copy()
-        lines[:, 0, 1] = np.exp(np.minimum(lines[:, 0, 1], 10))
+        log, cells, (lines, derivatives) = self._log, self._cells, _lines(skills)
         effects = np.vstack([items, [0, 0]])[cells.item]
-        knew, learn, guess, slip = chances = chances_at(
-            self.grid.nodes, lines, cells.group, effects
-        )
-        traces, counts = follow(
-            log, cells, chances, np.tile(self.grid.prior, (len(log.learners), 1))
-        )
+        chances = chances_at(self.grid.nodes, lines, cells.group, effects, LEAST_ODDS)
+        start = np.tile(self.grid.prior, (len(log.learners), 1))
+        traces, counts = follow(log, cells, chances, start)
+
+        knew, learn, guess, slip = chances
         (pairs, unknown_first), (_, unknown_last) = counts.pairs.transpose(1, 2, 0, 3)
         (wrong, unknown_wrong), (right, unknown_right) = counts.answers.transpose(1, 2, 0, 3)
-        unknown = unknown_wrong + unknown_right
+        unknown, slip_odds = unknown_wrong + unknown_right, slip / (1 - slip)
         return _Expected(
             np.log(np.where(log.correct, traces.predicted, 1 - traces.predicted)).sum(),
             _Trials(pairs - unknown_first, pairs, knew),
             _Trials(unknown_first - unknown_last, self.hierarchy.by_skill(unknown), learn),
             _Trials(unknown_right, unknown, guess),
             _Trials(right - unknown_right, wrong + right - unknown, 1 - slip),
-            knew_slope=lines[:, 0, 1],
-            gap_slope=1 - slip * guess / ((1 - slip) * (1 - guess)),
+            by_guess=1 - slip_odds * LEAST_ODDS,
+            by_gap=1 - slip_odds * (LEAST_ODDS + guess / (1 - guess)),
+            by_skill=derivatives[:, :4],
+            by_cell=np.hstack([derivatives[cells.group, 4:], np.ones_like(effects)]),
         )
+
+
+def _lines(skills: Floats) -> tuple[Floats, Floats]:
+    """The skills' lines, and the derivative of each number in the coordinate that sets it.
+
+    The slopes and guess are bounded. Otherwise some logs are best fitted by an "unknown" in which
+    most answers are right, or by weak learners who learn fastest, and P(known) means nothing.
+    """
+    lines, derivatives = skills.copy(), np.ones_like(skills)
+    shares = bounded_expit(skills[:, 1::2])
+    lines[:, 1::2], derivatives[:, 1::2] = _STEEPEST * shares, _STEEPEST * shares * (1 - shares)
+    share = bounded_expit(skills[:, 4])
+    lines[:, 4], derivatives[:, 4] = logit(CAP * share), (1 - share) / (1 - CAP * share)
+    return lines.reshape(-1, 4, 2), derivatives

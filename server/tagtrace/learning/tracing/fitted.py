@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tagtrace.learning.arrays import Floats, Ints, shares
-from tagtrace.learning.tracing.chances import ITEM_EFFECTS, chances_at, lines_of
+from tagtrace.learning.tracing.chances import ITEM_EFFECTS, chances_at, least_odds, lines_of
 from tagtrace.learning.tracing.filtering import Cells, Traces, follow
 from tagtrace.learning.tracing.grid import Grid
 from tagtrace.learning.tracing.layer import Inputs, Layer, inputs_of
@@ -45,6 +45,7 @@ class Fitted:
             lines[positions(ids, self.parameters.index)],
             cells.group,
             np.vstack([self.items, [0, 0]])[cells.item],
+            least_odds(self.parameters),
         )
         start = np.tile(self.grid.prior, (len(log.learners), 1))
         if from_posterior and len(self.posteriors):
@@ -55,7 +56,9 @@ class Fitted:
     def predict(self, log: Sequences, traces: Traces) -> Floats:
         if self.layer is None:
             return traces.predicted
-        return self.layer.predict(self.layer_inputs(log, traces))
+        corrected = self.layer.predict(self.layer_inputs(log, traces))
+        # A layer that knows items would take every row without one for a first sight of it.
+        return np.where((log.item < 0) & (len(self.items) > 0), traces.predicted, corrected)
 
     def layer_inputs(self, log: Sequences, traces: Traces) -> Inputs:
         skill = positions(log.skills, self.parameters.index)[log.pair_skill[log.pair]]

@@ -1,8 +1,9 @@
 """The extended model's priors: skills are normal about their mean, and items about 0.
 
 A point holds the mean, each skill, and each item's ease and gap. The mean and a skill have eight
-numbers: the intercept and slope of each of the four lines of ``chances``, with knew's slope as its
-log. The first four act on the skill's chains, and the last four on its cells.
+coordinates, for the intercept and slope of each of the four lines of ``chances``. The likelihood's
+gradient and information come in two parts: for each skill's chains, in its first four coordinates,
+and for each cell, in its skill's other four and then its item's two.
 """
 
 from typing import Any
@@ -14,10 +15,10 @@ from scipy.sparse import coo_array, csr_array, eye_array
 from tagtrace.learning.arrays import Floats, Ints
 from tagtrace.learning.tracing.filtering import Cells
 
-_CENTRE = np.array([-0.3, 0.0, -2.0, 0.3, -0.7, 0.3, 2.0, 0.0])
-_CENTRE_SD = np.array([1.0, 0.5, 1.0, 0.5, 0.7, 0.5, 0.7, 0.5])
+_CENTRE = np.array([-0.3, -1.0, -2.0, -1.5, 0.5, -1.0, 1.5, -1.0])
+_CENTRE_SD = np.array([1.0, 0.7, 1.0, 1.0, 1.0, 1.0, 0.7, 1.0])
 #: First guesses at the spreads, which count as this many skills or items.
-_SKILL_SD = np.array([1.0, 0.4, 0.8, 0.3, 0.7, 0.2, 0.7, 0.2])
+_SKILL_SD = np.array([1.0, 0.5, 0.8, 0.7, 1.0, 0.7, 0.7, 0.7])
 _ITEM_SD = np.array([0.7, 0.5])
 _GUESSES_WORTH = 8
 
@@ -30,9 +31,8 @@ class Hierarchy:
         self._item_cells = _members(cells.item, n_items)
 
     @property
-    def ease_sd(self) -> tuple[float, float]:
-        """How much items, and skills, differ in the logit of their guess."""
-        return self._item_sd[0], self._skill_sd[4]
+    def ease_sd(self) -> float:
+        return float(self._item_sd[0])
 
     def centre(self) -> Floats:
         return np.append(np.tile(_CENTRE, 1 + self._n_skills), np.zeros(2 * self._n_items))
@@ -53,8 +53,8 @@ class Hierarchy:
         far_items, pull = items / self._item_sd, far_skills / self._skill_sd
         gradient = [
             pull.sum(axis=0) - far_mean / _CENTRE_SD,
-            np.hstack([of_chains, self.by_skill(of_cells)]) - pull,
-            self._item_cells @ of_cells[:, ::2] - far_items / self._item_sd,
+            np.hstack([of_chains, self.by_skill(of_cells[:, :4])]) - pull,
+            self._item_cells @ of_cells[:, 4:] - far_items / self._item_sd,
         ]
         squares = sum((each**2).sum() for each in (far_mean, far_skills, far_items))
         return -squares / 2, np.concatenate(gradient, None)
@@ -80,7 +80,7 @@ class Hierarchy:
 
         named = self._cells.item >= 0
         item, skill = self._cells.item[named], self._cells.group[named]
-        offsetting = -item_covariance[item] @ of_cells[named, ::2]
+        offsetting = -item_covariance[item] @ of_cells[named, 4:, :4]
         roots = (
             placed(np.linalg.cholesky(np.linalg.inv(of_mean)), mean, mean)
             + placed(np.linalg.cholesky(skill_covariance), skills, skills)
@@ -98,14 +98,18 @@ class Hierarchy:
 
     def _covariances(self, of_chains: Floats, of_cells: Floats) -> tuple[Floats, Floats]:
         """Of each skill given the mean, and of each item given the skills."""
-        item_prior, intercepts = np.diag(self._item_sd**-2.0), of_cells[:, ::2]
-        of_items = _summed(self._item_cells, intercepts[:, :, ::2]) + item_prior
+        item_prior, own, both = (
+            np.diag(self._item_sd**-2.0),
+            of_cells[:, 4:, 4:],
+            of_cells[:, 4:, :4],
+        )
+        of_items = _summed(self._item_cells, own) + item_prior
         # However often an item is answered, its own effect hides that of its skill.
-        hidden = intercepts.mT @ np.linalg.solve(intercepts[:, :, ::2] + item_prior, intercepts)
+        hidden = both.mT @ np.linalg.solve(own + item_prior, both)
         hidden[self._cells.item < 0] = 0
         of_skills = np.tile(np.diag(self._skill_sd**-2.0), (self._n_skills, 1, 1))
         of_skills[:, :4, :4] += of_chains
-        of_skills[:, 4:, 4:] += self.by_skill(of_cells - hidden)
+        of_skills[:, 4:, 4:] += self.by_skill(of_cells[:, :4, :4] - hidden)
         return np.linalg.inv(of_skills), np.linalg.inv(of_items)
 
 

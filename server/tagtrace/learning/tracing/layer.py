@@ -31,6 +31,8 @@ N_OFFSETS = 3
 _WEIGHT_PRIOR, _OFFSET_PRIOR = 20.0, 15.0
 #: An offset with fewer rows than this could not move far from 0, so it is not kept.
 _FEWEST_ROWS = 5
+#: About how much skills differ in the logit of a right answer.
+_SKILL_SD = 0.7
 _PASSES = 7
 _CHUNK = 4096
 
@@ -73,7 +75,7 @@ def inputs_of(
     return Inputs(chain, 2 * repeats + (patterns[0] == 3), features, keys)
 
 
-def as_if_unseen(log: Sequences, predicted: Floats, item_sd: float, skill_sd: float) -> Floats:
+def as_if_unseen(log: Sequences, predicted: Floats, item_sd: float) -> Floats:
     """The chain's predictions for its own log, less what each learner's answers did to the fit.
 
     A rare item's ease is mostly the answers that it is to predict, and a layer that learned from
@@ -81,7 +83,7 @@ def as_if_unseen(log: Sequences, predicted: Floats, item_sd: float, skill_sd: fl
     """
     learner, logits = log.pair_learner[log.pair], logit(predicted)
     residuals, information = log.correct - predicted, predicted * (1 - predicted)
-    variances: list[Any] = [item_sd**2 * (log.item >= 0), skill_sd**2]
+    variances: list[Any] = [item_sd**2 * (log.item >= 0), _SKILL_SD**2]
     for owner, variance in zip([log.item + 1, log.pair_skill[log.pair]], variances, strict=True):
         own = pd.factorize(owner * len(log.learners) + learner)[0]
         others = np.bincount(owner, information)[owner] - np.bincount(own, information)[own]

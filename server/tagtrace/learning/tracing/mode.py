@@ -76,5 +76,5 @@ def find_mode(posterior: Posterior, point: Floats, progress: Progress) -> Floats
         point, arrived = climb(posterior, point, posterior.scale(point), steps)
         if arrived:
             return point
-    warnings.warn("The fit stopped short of the posterior mode", ConvergenceWarning, stacklevel=2)
+    warnings.warn("The fit stopped short of the posterior mode", ConvergenceWarning, stacklevel=4)
     return point

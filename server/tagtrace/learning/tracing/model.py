@@ -71,7 +71,7 @@ class HigherOrderKT(Tracer):
             items = pd.DataFrame(posterior.hierarchy.split(point)[2], rows.items, ITEM_EFFECTS)
             fitted = replace(fitted, items=items)
             traces = fitted.follow(rows, from_posterior=False)
-            unseen = as_if_unseen(rows, traces.predicted, *posterior.hierarchy.ease_sd)
+            unseen = as_if_unseen(rows, traces.predicted, posterior.hierarchy.ease_sd)
             inputs = fitted.layer_inputs(rows, traces._replace(predicted=unseen))
             with one_thread():
                 layer = Layer.fitted(inputs, rows.correct)

@@ -9,14 +9,14 @@ import numpy as np
 from scipy.sparse import bsr_array, csr_array
 
 from tagtrace.learning.arrays import Floats, Ints
-from tagtrace.learning.tracing.chances import PARAMETERS, SCALING, bounded_expit
+from tagtrace.learning.tracing.chances import CAP, MOST_A, PARAMETERS, SCALING, bounded_expit
 from tagtrace.learning.tracing.collapsed import Collapsed
 from tagtrace.learning.tracing.grid import Grid
 from tagtrace.learning.tracing.mode import Progress, find_mode
 from tagtrace.learning.tracing.sequences import Sequences
 
 #: The upper ends of the uniform priors. ``b`` has none, and ``knew`` takes its place in plain KT.
-_CAPS = np.array([2.5, 1.0, 1.0, 0.4, 0.4])
+_CAPS = np.array([MOST_A, 1.0, 1.0, CAP, CAP])
 _PRIOR_PRECISIONS = np.array([0.4, 1.0, 0.4, 0.4, 0.4])
 _START = np.array([-1.0, 0.0, -1.5, 0.5, -0.5])
 

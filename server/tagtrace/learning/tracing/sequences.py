@@ -76,10 +76,16 @@ def starts_of(lengths: Ints) -> Ints:
 def positions(wanted: pd.Index, known: pd.Index) -> Ints:
     """Where each wanted id is among the known ones, or -1.
 
-    Ids are compared as text, because one file gives 7, 7.0 or "7" according to how it is read.
+    Ids are compared as text, because 7, 7.0, "7" and "7.0" come of saving and reading one column.
     """
-    places = {as_text(name): place for place, name in enumerate(known.tolist())}
-    return np.array([places.get(as_text(name), -1) for name in wanted.tolist()], np.int64)
+    texts = [as_text(name) for name in known.tolist()]
+    places = {text.removesuffix(".0"): place for place, text in enumerate(texts)}
+    places |= {text: place for place, text in enumerate(texts)}
+    found = [
+        places.get(text, places.get(text.removesuffix(".0"), -1))
+        for text in map(as_text, wanted.tolist())
+    ]
+    return np.array(found, np.int64)
 
 
 def as_text(name: object) -> str:
@@ -87,7 +93,10 @@ def as_text(name: object) -> str:
 
 
 def _coded(column: pd.Series) -> tuple[Ints, pd.Index]:
-    codes, found = pd.factorize(column)
+    try:
+        codes, found = pd.factorize(column)
+    except TypeError as error:
+        raise ValueError(f"Each {column.name} must be one id. Join several into one") from error
     names = found.tolist()
     if len(set(map(type, names))) > 1:
         names = [as_text(name) for name in names]
@@ -109,7 +118,8 @@ def _check(log: pd.DataFrame) -> None:
             raise ValueError(f"Row {log.index[missing][0]} of the log has no {name!r}")
     answers = log["correct"]
     if (bad := ((answers != 0) & (answers != 1)).to_numpy()).any():
+        value = answers[bad].tolist()[0]
         raise ValueError(
             f"'correct' must be 0, 1, False or True, and row {log.index[bad][0]} of the log "
-            f"has {answers[bad].tolist()[0]!r}"
+            f"has {'the text ' if isinstance(value, str) else ''}{value!r}"
         )

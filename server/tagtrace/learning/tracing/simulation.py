@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.utils import check_random_state, check_scalar
 
 from tagtrace.learning.knowledge_chain import chance_of
-from tagtrace.learning.tracing.chances import chances_at, check_parameters, lines_of
+from tagtrace.learning.tracing.chances import chances_at, check_parameters, least_odds, lines_of
 
 
 def simulate_log(
@@ -28,7 +28,8 @@ def simulate_log(
     check_parameters(parameters)
     random, n_skills = check_random_state(random_state), len(parameters)
     theta = random.standard_normal(learners)
-    chances = chances_at(theta, lines_of(parameters), np.arange(n_skills), np.zeros((n_skills, 2)))
+    cells = np.arange(n_skills), np.zeros((n_skills, 2))
+    chances = chances_at(theta, lines_of(parameters), *cells, least_odds(parameters))
     # Each becomes learners x 1 x skills, to meet the attempts on the middle axis.
     knew, learn, guess, slip = (chance.T[:, None] for chance in chances)
     needed = np.where(random.random_sample(knew.shape) < knew, 0, random.geometric(learn))
