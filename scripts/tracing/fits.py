@@ -58,7 +58,7 @@ def counts_regression(train: pd.DataFrame, test: pd.DataFrame) -> tuple[float, F
                     blocks.append(intercepts[0].multiply(blocks[-1]))
         return sparse.hstack(blocks, format="csr")
 
-    model = LogisticRegression(max_iter=1000).fit(features(train), train["correct"])
+    model = LogisticRegression(max_iter=5000).fit(features(train), train["correct"])
     return time.perf_counter() - started, model.predict_proba(features(test))[:, 1]
 
 

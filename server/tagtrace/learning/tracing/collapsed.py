@@ -44,7 +44,7 @@ class Collapsed:
 
         The gradient is in the first two, and in the logits of the other three.
         """
-        gradient = np.zeros_like(parameters)
+        gradient = np.zeros(parameters.shape)
         value = _run_chains(
             self._answers, self._step_starts, self._block_starts, self._by_length,
             self._pair_group, parameters, self._chains,

@@ -23,12 +23,10 @@ from tagtrace.learning.tracing.mode import Progress, climb
 from tagtrace.learning.tracing.sequences import Sequences
 
 #: The most steps of each climb. The spreads are estimated again between climbs.
-_CLIMBS = (6, 6, 10, 10, 16, 16)
+_CLIMBS = (6, 6, 10, 10, 16)
 _LEAST_GAIN = 2e-6
 #: The most that each line rises with theta. None falls.
 _STEEPEST = np.array([MOST_A * SCALING, 2.0, 1.0, 1.0])
-#: What each of a cell's coordinates moves: its skill's two lines, then their intercepts.
-_OF_CELL = [0, 1, 2, 3, 0, 2]
 
 
 class _Trials(NamedTuple):
@@ -54,9 +52,8 @@ class _Expected(NamedTuple):
     #: The derivatives of logit (1 - slip) in the lines of guess and of gap.
     by_guess: Floats
     by_gap: Floats
-    #: The derivatives of the lines in the coordinates of a skill's chains, and of a cell.
-    by_skill: Floats
-    by_cell: Floats
+    #: The derivatives of the skills' lines in their coordinates.
+    derivatives: Floats
 
 
 class ExtendedPosterior:
@@ -93,19 +90,21 @@ class ExtendedPosterior:
         }
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
-        """The gradient is by Fisher's identity: that of the expected counts' likelihood."""
-        found, line = self._expected(point), self._powers[:, :2]
-        if_known = found.right_if_known.gradient()
-        of_guess = (found.right_if_unknown.gradient() + if_known * found.by_guess) @ line
-        of_cells = np.hstack([of_guess, (if_known * found.by_gap) @ line])
-        of_chains = np.hstack([found.knew.gradient() @ line, found.learn.gradient() @ line])
-        prior, gradient = self.hierarchy.with_prior(
-            point, of_chains * found.by_skill, of_cells[:, _OF_CELL] * found.by_cell
-        )
+        found = self._expected(point)
+        prior, gradient = self.hierarchy.with_prior(point, *self._gradients(found))
         return found.log_likelihood + prior, gradient
 
     def scale(self, point: Floats) -> csr_array:
         return self.hierarchy.scale(*self._information(point))
+
+    def _gradients(self, found: _Expected) -> tuple[Floats, Floats]:
+        """For skills, and for each cell's item. By Fisher's identity, the counts give them."""
+        line, if_known = self._powers[:, :2], found.right_if_known.gradient()
+        of_guess = (found.right_if_unknown.gradient() + if_known * found.by_guess) @ line
+        of_cells = np.hstack([of_guess, (if_known * found.by_gap) @ line])
+        of_chains = [found.knew.gradient() @ line, found.learn.gradient() @ line]
+        of_skills = np.hstack([*of_chains, self.hierarchy.by_skill(of_cells)])
+        return of_skills * found.derivatives, of_cells[:, ::2]
 
     def _information(self, point: Floats) -> tuple[Floats, Floats]:
         """What each skill's chains, and each cell, would say if the hidden states were seen."""
@@ -118,14 +117,17 @@ class ExtendedPosterior:
         if_known = found.right_if_known.information()
         guess = on_line(found.right_if_unknown.information() + if_known * found.by_guess**2)
         both = on_line(if_known * found.by_guess * found.by_gap)
-        of_chains = np.block([[knew, 0 * knew], [0 * knew, learn]])
         of_cells = np.block([[guess, both], [both, on_line(if_known * found.by_gap**2)]])
-        return (
-            of_chains * found.by_skill[:, None] * found.by_skill[..., None],
-            of_cells[:, _OF_CELL][..., _OF_CELL]
-            * found.by_cell[:, None]
-            * found.by_cell[..., None],
-        )
+        # A cell's item moves the two intercepts that its skill does.
+        of_cells = of_cells[:, [0, 1, 2, 3, 0, 2]][..., [0, 1, 2, 3, 0, 2]]
+        by_cell = np.ones((len(of_cells), 6))
+        by_cell[:, :4] = found.derivatives[self._cells.group, 4:]
+        of_skills = np.zeros((len(knew), 8, 8))
+        of_skills[:, :2, :2], of_skills[:, 2:4, 2:4] = knew, learn
+        of_skills *= found.derivatives[:, None] * found.derivatives[..., None]
+        # The gradient's own size keeps a step from overshooting to where a bound is near.
+        of_skills += np.abs(self._gradients(found)[0])[:, None] * np.eye(8)
+        return of_skills, of_cells * by_cell[:, None] * by_cell[..., None]
 
     def _expected(self, point: Floats) -> _Expected:
         _, skills, items = self.hierarchy.split(point)
@@ -147,8 +149,7 @@ class ExtendedPosterior:
             _Trials(right - unknown_right, wrong + right - unknown, 1 - slip),
             by_guess=1 - slip_odds * LEAST_ODDS,
             by_gap=1 - slip_odds * (LEAST_ODDS + guess / (1 - guess)),
-            by_skill=derivatives[:, :4],
-            by_cell=np.hstack([derivatives[cells.group, 4:], np.ones_like(effects)]),
+            derivatives=derivatives,
         )
 
 

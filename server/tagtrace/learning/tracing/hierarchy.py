@@ -2,8 +2,8 @@
 
 A point holds the mean, each skill, and each item's ease and gap. The mean and a skill have eight
 coordinates, for the intercept and slope of each of the four lines of ``chances``. The likelihood's
-gradient and information come in two parts: for each skill's chains, in its first four coordinates,
-and for each cell, in its skill's other four and then its item's two.
+information comes in two parts: for each skill's chains, and for each cell, in the last four
+coordinates of its skill and then the two of its item.
 """
 
 from typing import Any
@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array, eye_array
 
-from tagtrace.learning.arrays import Floats, Ints
+from tagtrace.learning.arrays import Floats
 from tagtrace.learning.tracing.filtering import Cells
+from tagtrace.learning.tracing.sequences import members
 
 _CENTRE = np.array([-0.3, -1.0, -2.0, -1.5, 0.5, -1.0, 1.5, -1.0])
 _CENTRE_SD = np.array([1.0, 0.7, 1.0, 1.0, 1.0, 1.0, 0.7, 1.0])
@@ -27,8 +28,8 @@ class Hierarchy:
     def __init__(self, cells: Cells, n_skills: int, n_items: int) -> None:
         self._skill_sd, self._item_sd = _SKILL_SD, _ITEM_SD
         self._cells, self._n_skills, self._n_items = cells, n_skills, n_items
-        self._skill_cells = _members(cells.group, n_skills)
-        self._item_cells = _members(cells.item, n_items)
+        self._skill_cells = members(cells.group, n_skills)
+        self._item_cells = members(cells.item, n_items)
 
     @property
     def ease_sd(self) -> float:
@@ -45,7 +46,7 @@ class Hierarchy:
         return _summed(self._skill_cells, of_cells)
 
     def with_prior(
-        self, point: Floats, of_chains: Floats, of_cells: Floats
+        self, point: Floats, of_skills: Floats, of_cells: Floats
     ) -> tuple[float, Floats]:
         """The log prior, and from the likelihood's gradients, the posterior's."""
         mean, skills, items = self.split(point)
@@ -53,8 +54,8 @@ class Hierarchy:
         far_items, pull = items / self._item_sd, far_skills / self._skill_sd
         gradient = [
             pull.sum(axis=0) - far_mean / _CENTRE_SD,
-            np.hstack([of_chains, self.by_skill(of_cells[:, :4])]) - pull,
-            self._item_cells @ of_cells[:, 4:] - far_items / self._item_sd,
+            of_skills - pull,
+            self._item_cells @ of_cells - far_items / self._item_sd,
         ]
         squares = sum((each**2).sum() for each in (far_mean, far_skills, far_items))
         return -squares / 2, np.concatenate(gradient, None)
@@ -107,20 +108,13 @@ class Hierarchy:
         # However often an item is answered, its own effect hides that of its skill.
         hidden = both.mT @ np.linalg.solve(own + item_prior, both)
         hidden[self._cells.item < 0] = 0
-        of_skills = np.tile(np.diag(self._skill_sd**-2.0), (self._n_skills, 1, 1))
-        of_skills[:, :4, :4] += of_chains
+        of_skills = of_chains + np.diag(self._skill_sd**-2.0)
         of_skills[:, 4:, 4:] += self.by_skill(of_cells[:, :4, :4] - hidden)
         return np.linalg.inv(of_skills), np.linalg.inv(of_items)
 
 
-def _members(owner: Ints, n_owners: int) -> csr_array:
-    """Owners x cells, with a 1 for each owner's cells. An owner of -1 is nobody."""
-    owned = np.flatnonzero(owner >= 0)
-    return csr_array((np.ones(len(owned)), (owner[owned], owned)), (n_owners, len(owner)))
-
-
-def _summed(members: csr_array, of_cells: Floats) -> Floats:
-    return np.reshape(members @ of_cells.reshape(len(of_cells), -1), (-1, *of_cells.shape[1:]))
+def _summed(owners: csr_array, of_cells: Floats) -> Floats:
+    return np.reshape(owners @ of_cells.reshape(len(of_cells), -1), (-1, *of_cells.shape[1:]))
 
 
 def _spread(effects: Floats, covariance: Floats, sd: Floats, guess: Floats) -> Floats:

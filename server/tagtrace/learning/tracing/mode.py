@@ -60,14 +60,18 @@ def climb(
     It ends early after a step that gains less than ``least_gain`` of the log density.
     """
     with one_thread():
-        found = minimize(
-            rounded(posterior, point, scale),
-            np.zeros_like(point),
-            jac=True,
-            method="L-BFGS-B",
-            options={"maxiter": steps, "ftol": least_gain, "gtol": _TOLERANCE},
-        )
-    return point + scale @ found.x, np.abs(found.jac).max() <= _TOLERANCE
+        energy, start = rounded(posterior, point, scale), np.zeros_like(point)
+        first = energy(start)
+        # L-BFGS-B tries a step of length 1 first. In these units, that is Newton's step.
+        unit = max(float(np.linalg.norm(first[1])), _TOLERANCE)
+
+        def loss(move: Floats) -> tuple[float, Floats]:
+            value, gradient = energy(unit * move) if move.any() else first
+            return value, unit * gradient
+
+        options = {"maxiter": steps, "ftol": least_gain, "gtol": unit * _TOLERANCE}
+        found = minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
+    return point + scale @ (unit * found.x), np.abs(found.jac).max() <= unit * _TOLERANCE
 
 
 def find_mode(posterior: Posterior, point: Floats, progress: Progress) -> Floats:

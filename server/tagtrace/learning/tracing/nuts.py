@@ -10,7 +10,7 @@ from scipy.sparse import diags_array
 from tagtrace.learning.arrays import Floats
 from tagtrace.learning.tracing.mode import Posterior, Progress, rounded
 
-_ACCEPTANCE = 0.85
+_ACCEPTANCE = 0.8
 _DEEPEST = 8
 #: A rise in energy beyond this means that the integrator has left the posterior.
 _DIVERGENCE = 1000.0
@@ -111,11 +111,16 @@ def _joined(near: _Path, far: _Path, chosen: _State) -> _Path:
 
 def _turns(near: _Path, far: _Path) -> bool:
     """Over both halves, or over either half and the nearest state of the other."""
-    spans = [(near.first, far.last, near.momentum + far.momentum)]
-    if near.first is not near.last:
-        spans.append((near.first, far.first, near.momentum + far.first.momentum))
-        spans.append((near.last, far.last, near.last.momentum + far.momentum))
-    return any(min(a.momentum @ total, b.momentum @ total) <= 0 for a, b, total in spans)
+    if _closes(near.first, far.last, near.momentum + far.momentum):
+        return True
+    return near.first is not near.last and (
+        _closes(near.first, far.first, near.momentum + far.first.momentum)
+        or _closes(near.last, far.last, near.last.momentum + far.momentum)
+    )
+
+
+def _closes(first: _State, last: _State, momentum: Floats) -> bool:
+    return bool(first.momentum.dot(momentum) <= 0 or last.momentum.dot(momentum) <= 0)
 
 
 def run_chains(

@@ -6,14 +6,15 @@ A point holds ``b`` as it is, and each uniform parameter as the logit of its sha
 """
 
 import numpy as np
-from scipy.sparse import bsr_array, csr_array
+from scipy.sparse import bsr_array
 
 from tagtrace.learning.arrays import Floats, Ints
-from tagtrace.learning.tracing.chances import CAP, MOST_A, PARAMETERS, SCALING, bounded_expit
+from tagtrace.learning.tracing.chances import CAP, LIMIT, MOST_A, PARAMETERS, SCALING, bounded_expit
 from tagtrace.learning.tracing.collapsed import Collapsed
+from tagtrace.learning.tracing.compiled import kernel
 from tagtrace.learning.tracing.grid import Grid
 from tagtrace.learning.tracing.mode import Progress, find_mode
-from tagtrace.learning.tracing.sequences import Sequences
+from tagtrace.learning.tracing.sequences import Sequences, members
 
 #: The upper ends of the uniform priors. ``b`` has none, and ``knew`` takes its place in plain KT.
 _CAPS = np.array([MOST_A, 1.0, 1.0, CAP, CAP])
@@ -27,10 +28,10 @@ class PaperPosterior:
         typical = float(np.average(pairs, weights=pairs))
         self.grid = Grid.resolving(typical, most=128) if higher_order else Grid(1)
         self._likelihood = Collapsed(log, pair_group, self.grid)
-        self._pair_group, self._higher_order = pair_group, higher_order
+        self._members, self._higher_order = members(pair_group, pair_group.max() + 1), higher_order
 
     def mode(self, progress: Progress) -> Floats:
-        return find_mode(self, np.tile(_START, self._pair_group.max() + 1), progress)
+        return find_mode(self, np.tile(_START, self._members.shape[0]), progress)
 
     def weights(self, point: Floats) -> Floats:
         """Learners x nodes: the posterior of theta."""
@@ -50,43 +51,43 @@ class PaperPosterior:
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
         """The log density, up to a constant, and its gradient."""
-        x = point.reshape(-1, 5)
-        share, parameters = self._unpacked(x)
+        prior, pull, parameters, jacobians = _unpack(point.reshape(-1, 5), self._higher_order)
         value, gradient = self._likelihood(parameters)
-        # A uniform share has the logistic density on the logit scale.
-        prior, pull = -np.abs(x) - 2 * np.log1p(np.exp(-np.abs(x))), 1 - 2 * share
-        if self._higher_order:
-            prior[:, 1], pull[:, 1] = -(x[:, 1] ** 2) / 2, -x[:, 1]
-        return value + prior.sum(), (self._chained(gradient, x, share, parameters) + pull).ravel()
+        return value + prior, ((gradient[:, None] @ jacobians)[:, 0] + pull).ravel()
 
     def scale(self, point: Floats) -> bsr_array:
         """A root of the covariance near the point, from each group's spread of gradients."""
-        x, group = point.reshape(-1, 5), self._pair_group
-        share, parameters = self._unpacked(x)
-        self._likelihood(parameters)
-        scores = self._chained(self._likelihood.scores, x[group], share[group], parameters[group])
-        members = csr_array((np.ones(len(group)), (group, np.arange(len(group)))))
-        totals = members @ scores
-        scores -= (totals / np.bincount(group)[:, None])[group]
-        information = np.stack([members @ (scores * scores[:, [k]]) for k in range(5)], axis=1)
+        _, _, parameters, jacobians = _unpack(point.reshape(-1, 5), self._higher_order)
+        totals = self._likelihood(parameters)[1][:, None]
+        scores, pairs = self._likelihood.scores, self._members
+        squares = np.stack([pairs @ (scores * scores[:, [k]]) for k in range(5)], axis=1)
+        squares -= totals.mT * totals / np.diff(pairs.indptr)[:, None, None]
         # The gradient's own size keeps a step from overshooting to where a logit is flat.
-        information += (_PRIOR_PRECISIONS + np.abs(totals))[:, None] * np.eye(5)
-        roots = np.linalg.cholesky(np.linalg.inv(information))
-        return bsr_array((roots, np.arange(len(x)), np.arange(len(x) + 1)))
+        damping = (_PRIOR_PRECISIONS + np.abs(totals @ jacobians)) * np.eye(5)
+        roots = np.linalg.cholesky(np.linalg.inv(jacobians.mT @ squares @ jacobians + damping))
+        return bsr_array((roots, np.arange(len(roots)), np.arange(len(roots) + 1)))
 
-    def _unpacked(self, x: Floats) -> tuple[Floats, Floats]:
-        share = bounded_expit(x)
-        parameters = share * _CAPS
-        parameters[:, 0] *= SCALING
-        parameters[:, 1] = -parameters[:, 0] * x[:, 1] if self._higher_order else x[:, 1]
-        return share, parameters
 
-    def _chained(self, gradient: Floats, x: Floats, share: Floats, parameters: Floats) -> Floats:
-        """The likelihood's gradient, carried over to the point's own coordinates."""
-        chained = gradient.copy()
-        chained[:, 3:] *= (1 - share[:, 3:]) / (1 - parameters[:, 3:])
-        if self._higher_order:
-            slope = parameters[:, 0]
-            chained[:, 0] = (gradient[:, 0] - x[:, 1] * gradient[:, 1]) * slope * (1 - share[:, 0])
-            chained[:, 1] *= -slope
-        return chained
+@kernel
+def _unpack(x: Floats, higher_order: bool) -> tuple[float, Floats, Floats, Floats]:
+    """The log prior and its gradient, the parameters of ``Collapsed``, and their Jacobians."""
+    prior, pull, parameters = 0.0, np.empty((len(x), 5)), np.empty((len(x), 5))
+    jacobians = np.zeros((len(x), 5, 5))
+    for j in range(len(x)):
+        for k in range(5):
+            if k == 1 and higher_order:
+                prior, pull[j, k] = prior - x[j, k] ** 2 / 2, -x[j, k]
+                continue
+            share = 1 / (1 + np.exp(-min(max(x[j, k], -LIMIT), LIMIT)))
+            # A uniform share has the logistic density on the logit scale.
+            prior -= abs(x[j, k]) + 2 * np.log1p(np.exp(-abs(x[j, k])))
+            pull[j, k], parameters[j, k] = 1 - 2 * share, _CAPS[k] * share
+            jacobians[j, k, k] = (1 - share) / (1 - parameters[j, k]) if k else 1 - share
+        if higher_order:
+            slope, b = SCALING * parameters[j, 0], x[j, 1]
+            parameters[j, 0], parameters[j, 1] = slope, -slope * b
+            jacobians[j, 0, 0] *= slope
+            jacobians[j, 1, 0], jacobians[j, 1, 1] = -b * jacobians[j, 0, 0], -slope
+        else:
+            parameters[j, 1] = x[j, 1]
+    return prior, pull, parameters, jacobians

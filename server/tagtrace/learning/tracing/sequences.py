@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from tagtrace.learning.arrays import Ints
 
@@ -71,6 +72,12 @@ class Sequences:
 
 def starts_of(lengths: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(lengths)])
+
+
+def members(owner: Ints, n_owners: int) -> csr_array:
+    """Owners x rows, so that a product sums each owner's rows. An owner of -1 is nobody."""
+    owned = np.flatnonzero(owner >= 0)
+    return csr_array((np.ones(len(owned)), (owner[owned], owned)), (n_owners, len(owner)))
 
 
 def positions(wanted: pd.Index, known: pd.Index) -> Ints:
