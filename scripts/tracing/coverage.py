@@ -7,8 +7,8 @@ import argparse
 
 import pandas as pd
 
-from scripts.tracing.sampler import SKILLS
 from tagtrace.learning import HigherOrderKT, simulate_log
+from tests.support.tracing import SKILLS
 
 
 def main() -> None:

@@ -24,17 +24,8 @@ import pandas as pd
 from tagtrace.learning import HigherOrderKT, simulate_log
 from tagtrace.learning.tracing.chances import PARAMETERS
 from tagtrace.learning.tracing.draws import Draws
+from tests.support.tracing import SKILLS
 
-#: The learn rates are the paper's.
-SKILLS = pd.DataFrame(
-    {
-        "a": [1.2, 0.8, 1.5, 1.0],
-        "b": [-0.5, 0.0, 0.5, 1.0],
-        "learn": [0.8, 0.6, 0.5, 0.3],
-        "guess": [0.2, 0.25, 0.15, 0.3],
-        "slip": [0.1, 0.15, 0.05, 0.2],
-    }
-)
 CHAINS = 4
 
 
