@@ -4,22 +4,21 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 venv=$root/.venv
 
 is_new_enough() {
-    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null
 }
 
 find_python() {
-    for candidate in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11 python}; do
+    for candidate in ${PYTHON:-python3 python3.15 python}; do
         if is_new_enough "$candidate"; then
             python=$candidate
             return
         fi
     done
     cat >&2 <<MESSAGE
-Tagtrace needs Python 3.11 or newer, and found $("${PYTHON:-python3}" --version 2>/dev/null || echo none).
+Tagtrace needs Python 3.15 or newer, and found $("${PYTHON:-python3}" --version 2>/dev/null || echo none).
 Install one, then run this command again:
-  macOS:           brew install python@3.13   (or the installer from python.org)
-  Debian, Ubuntu:  sudo apt install python3 python3-venv   (Debian 12, Ubuntu 24.04 or later)
-  with uv:         uv python install 3.13
+  macOS:     brew install python@3.15   (or the installer from python.org)
+  anywhere:  uv python install 3.15
 To name one yourself: PYTHON=/path/to/python3 $0
 MESSAGE
     exit 1

@@ -69,8 +69,8 @@ export function withoutNotation(text) {
   return text.replace(/[_^/()√;\u2061-\u2064]|[\u0302-\u0308\u20d7]/g, " ");
 }
 
-/** @type {Map<string, (operands: string[], element: Element) => string>} */
-const NOTATIONS = new Map([
+/** @type {[string, (operands: string[], element: Element) => string][]} */
+const WRITERS = [
   ["msub", ([base, below]) => scripts(base, below, "")],
   ["munder", ([base, below]) => scripts(base, below, "")],
   ["msup", ([base, above]) => scripts(base, "", above)],
@@ -85,7 +85,8 @@ const NOTATIONS = new Map([
   ["mspace", () => GAP],
   ["semantics", ([shown = ""]) => shown],
   ["maction", ([shown = ""]) => shown],
-]);
+];
+const NOTATIONS = new Map(WRITERS);
 
 /** Brackets, unless the operand is one character or one number. */
 function group(operand = "") {

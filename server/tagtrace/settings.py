@@ -27,7 +27,7 @@ class Settings:
     private_hosts: frozenset[str] = frozenset()
 
     @classmethod
-    def from_environment(cls, host: str = DEFAULT_HOST, port: int = DEFAULT_PORT) -> "Settings":
+    def from_environment(cls, host: str = DEFAULT_HOST, port: int = DEFAULT_PORT) -> Settings:
         data = os.environ.get("TAGTRACE_DATA") or user_data_path("tagtrace", appauthor=False)
         allowed = os.environ.get("TAGTRACE_FETCH_PRIVATE", "")
         return cls(

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -146,3 +148,14 @@ def test_a_list_of_addresses(instance, import_, folder, site, flags, requests):
     assert "line 2" in import_(folder / "list.txt", *flags).stderr
     instance.work()
     assert site.requests == requests
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [("cli", {"flask", "sqlalchemy", "numpy"}), ("app", {"numba", "sklearn", "pandas"})],
+)
+def test_help_and_the_web_process_leave_slow_libraries_unloaded(module, unwanted):
+    code = f"import sys, tagtrace.{module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert f"tagtrace.{module}" in loaded
+    assert not unwanted.intersection(loaded)

@@ -29,7 +29,7 @@ class AnnotationReply(Reply):
     updated_at: datetime
 
     @classmethod
-    def of(cls, annotation: Annotation) -> "AnnotationReply":
+    def of(cls, annotation: Annotation) -> AnnotationReply:
         columns = {name: getattr(annotation, name) for name in cls.model_fields}
         tags = [tag.name for tag in annotation.tags]
         return cls.model_validate(

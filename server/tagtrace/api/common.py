@@ -1,6 +1,6 @@
 """What every route needs: the caller, and slices of lists."""
 
-from typing import Annotated, Generic, TypeVar, cast
+from typing import Annotated, cast
 
 from apiflask import APIBlueprint, HTTPTokenAuth
 from flask import request
@@ -49,10 +49,7 @@ class Reply(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
 
-Item = TypeVar("Item")
-
-
-class Slice(Reply, Generic[Item]):
+class Slice[Item](Reply):
     items: list[Item]
     next: Annotated[str | None, BeforeValidator(lambda cursor: cursor and str(cursor))] = Field(
         description="Send it back as `cursor` for more. Null after the last slice."

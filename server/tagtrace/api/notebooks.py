@@ -20,7 +20,7 @@ class NotebookReply(Reply):
     invitation: str | None = Field(description="The end of the link `/join/…`, for the owner.")
 
     @classmethod
-    def of(cls, notebook: Notebook) -> "NotebookReply":
+    def of(cls, notebook: Notebook) -> NotebookReply:
         own = notebook.owner_id == caller().id
         return cls(
             id=notebook.id,
@@ -62,7 +62,7 @@ class PageWithText(Reply):
     paragraphs: list[str] = Field(description="The text on which reading counts.")
 
     @classmethod
-    def of(cls, page: Page, texts: list[str]) -> "PageWithText":
+    def of(cls, page: Page, texts: list[str]) -> PageWithText:
         return cls(
             id=page.id,
             url=page.url,

@@ -1,4 +1,4 @@
-"""The ``tagtrace`` command. Each subcommand imports what it needs, so that ``--help`` is quick."""
+"""The ``tagtrace`` command. Subcommands import lazily, so that ``--help`` is quick."""
 
 import click
 

@@ -14,6 +14,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from tagtrace.settings import Settings
+lazy from tagtrace.jobs.worker import run_worker
 
 
 def web_app(settings: Settings, factory: str) -> Any:
@@ -26,8 +27,6 @@ def web_app(settings: Settings, factory: str) -> Any:
 
 def work(settings: Settings, factory: str) -> None:
     _belong_to_parent()
-    from tagtrace.jobs.worker import run_worker
-
     run_worker(resolve_name(factory)(settings).extensions["queue"])
 
 

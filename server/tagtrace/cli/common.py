@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
+lazy from sqlalchemy.exc import DatabaseError
 
 from tagtrace.settings import Settings, SettingsError
+lazy from tagtrace.app import create_app
+lazy from tagtrace.db.engine import db
+lazy from tagtrace.services.errors import RefusalError
 
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Turn what a user can put right into a message, with no traceback."""
-    from sqlalchemy.exc import DatabaseError
-
-    from tagtrace.services.errors import RefusalError
-
     try:
         yield
     except (RefusalError, SettingsError, OSError, UnicodeError) as error:
@@ -26,9 +26,6 @@ def plain_errors() -> Iterator[None]:
 @contextmanager
 def opened(settings: Settings | None = None) -> Iterator[None]:
     """Migrate the database if needed, and make the services usable."""
-    from tagtrace.app import create_app
-    from tagtrace.db.engine import db
-
     with plain_errors(), create_app(settings or Settings.from_environment()).app_context():
         try:
             yield

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from tagtrace.cli.common import opened
+lazy from tagtrace.services import accounts, answer_log, notebooks
 
 
 @click.command()
@@ -25,8 +26,6 @@ from tagtrace.cli.common import opened
 )
 def export(name: str, title: str | None, output: Path) -> None:
     """Write out an account's own data, in UTF-8."""
-    from tagtrace.services import accounts, answer_log, notebooks
-
     with opened():
         actor = accounts.named(name)
         notebook_id = None if title is None else notebooks.studied_by_title(actor, title).id

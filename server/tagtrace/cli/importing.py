@@ -4,8 +4,14 @@ import re
 from pathlib import Path
 
 import click
+lazy from rich.console import Console
+lazy from rich.progress import track
 
 from tagtrace.cli.common import opened
+lazy from tagtrace.content.urls import is_web_address
+lazy from tagtrace.db.models import now
+lazy from tagtrace.jobs.queue import transaction
+lazy from tagtrace.services import accounts, imports, notebooks, pages, topics
 
 
 @click.command("import")
@@ -19,14 +25,6 @@ def import_(paths: tuple[Path, ...], name: str, title: str, base_url: str, no_fe
 
     Importing an address again updates it. A file that cannot be read is named and skipped.
     """
-    from rich.console import Console
-    from rich.progress import track
-
-    from tagtrace.content.urls import is_web_address
-    from tagtrace.db.models import now
-    from tagtrace.jobs.queue import transaction
-    from tagtrace.services import accounts, imports, notebooks, pages, topics
-
     if base_url and (not is_web_address(base_url) or re.search("[?#]", base_url)):
         raise click.BadParameter(
             "give an address like https://example.org/course/", param_hint="--base-url"

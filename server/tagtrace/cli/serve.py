@@ -12,6 +12,10 @@ import click
 
 from tagtrace.cli.common import opened, plain_errors
 from tagtrace.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
+lazy from tagtrace.cli import processes
+lazy from tagtrace.demo import seed, site
+lazy from tagtrace.jobs import tasks
+lazy from tagtrace.services import accounts
 
 _PORT = click.IntRange(1, 65535)
 _host_option = click.option(
@@ -24,9 +28,6 @@ _host_option = click.option(
 @_host_option
 def serve(port: int, host: str) -> None:
     """Run the web server and its background worker."""
-    from tagtrace.cli import processes
-    from tagtrace.services import accounts
-
     with plain_errors():
         settings = Settings.from_environment(host, port)
     with opened(settings):
@@ -48,10 +49,6 @@ def serve(port: int, host: str) -> None:
 @_host_option
 def demo(port: int, host: str) -> None:
     """Try Tagtrace on a sample course. Nothing is kept."""
-    from tagtrace.cli import processes
-    from tagtrace.demo import seed, site
-    from tagtrace.jobs import tasks
-
     with tempfile.TemporaryDirectory(prefix="tagtrace-demo-", ignore_cleanup_errors=True) as folder:
         with plain_errors():
             settings = Settings.from_environment(host, port)

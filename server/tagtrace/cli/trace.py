@@ -6,6 +6,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+lazy from tagtrace.cli.trace_run import Options, run
+
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -73,6 +75,4 @@ def trace(**options: Any) -> None:
         raise click.UsageError("--test must be another log, or the models will have seen it.")
     source = click.get_current_context().get_parameter_source
     options["sample"] |= ParameterSource.COMMANDLINE in (source("chains"), source("draws"))
-    from tagtrace.cli.trace_run import Options, run
-
     run(Options(**options))

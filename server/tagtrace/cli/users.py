@@ -5,6 +5,9 @@ import sys
 import click
 
 from tagtrace.cli.common import opened
+lazy from tagtrace.db.models import TokenKind
+lazy from tagtrace.jobs.queue import transaction
+lazy from tagtrace.services import accounts, tokens
 
 
 @click.group()
@@ -17,9 +20,6 @@ def user() -> None:
 @click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
 def add(name: str, password_stdin: bool) -> None:
     """Make an account."""
-    from tagtrace.jobs.queue import transaction
-    from tagtrace.services import accounts
-
     if password_stdin:
         password = sys.stdin.readline().rstrip("\r\n")
     else:
@@ -35,10 +35,6 @@ def add(name: str, password_stdin: bool) -> None:
 @click.argument("name")
 def token(name: str) -> None:
     """Print a new API token."""
-    from tagtrace.db.models import TokenKind
-    from tagtrace.jobs.queue import transaction
-    from tagtrace.services import accounts, tokens
-
     with opened(), transaction():
         secret = tokens.issue(accounts.named(name), TokenKind.api, "API token")
     click.echo(secret)

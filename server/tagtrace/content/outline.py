@@ -25,12 +25,12 @@ class Box:
     """An element that holds whole paragraphs: those with indexes from ``start`` up to ``end``."""
 
     element: Tag
-    parent: "Box | None"
+    parent: Box | None
     start: int
     end: int
     #: Its first class, which says what it is where the others say what state it is in.
     first_class: str
-    children: list["Box"] = field(default_factory=list)
+    children: list[Box] = field(default_factory=list)
 
     @property
     def name(self) -> str:

@@ -239,7 +239,7 @@ class Annotation(Base):
     updated_at: Mapped[datetime]
 
     author: Mapped[User] = relationship(lazy="joined", innerjoin=True)
-    tags: Mapped[list["Tag"]] = relationship(
+    tags: Mapped[list[Tag]] = relationship(
         lazy="selectin", cascade="all, delete-orphan", order_by="Tag.position"
     )
 

@@ -95,7 +95,7 @@ def _columns_taken(header: list[str], columns: Columns) -> str:
 def _answers(
     cells: pd.DataFrame, header: list[str], columns: Columns, notes: list[str]
 ) -> pd.DataFrame:
-    def filled(column: "pd.Series[str]", role: str, position: int) -> "pd.Series[str]":
+    def filled(column: pd.Series[str], role: str, position: int) -> pd.Series[str]:
         if (empty := column == "").any():
             fix = f"Fill in the {role}, or delete the row"
             raise bad_cells(column[empty].rename(header[position]), "is empty", fix)
@@ -121,7 +121,7 @@ def _answers(
     return pd.DataFrame({**rows, "correct": _correct(marks, notes)})
 
 
-def _correct(column: "pd.Series[str]", notes: list[str]) -> "pd.Series[int]":
+def _correct(column: pd.Series[str], notes: list[str]) -> pd.Series[int]:
     outcomes = read_outcomes(column)
     if (unreadable := ~outcomes.isin([Outcome.RIGHT, Outcome.WRONG, Outcome.HINT])).any():
         fix = "Write 1 or 0, delete the row, or name another column with --correct"
@@ -131,9 +131,7 @@ def _correct(column: "pd.Series[str]", notes: list[str]) -> "pd.Series[int]":
     return (outcomes == Outcome.RIGHT).astype(np.int64)
 
 
-def _time_cells(
-    cells: pd.DataFrame, header: list[str], columns: Columns
-) -> "pd.Series[str] | None":
+def _time_cells(cells: pd.DataFrame, header: list[str], columns: Columns) -> pd.Series[str] | None:
     if columns.time is None or not cells[columns.time].to_numpy(object).any():
         return None
     times = cells[columns.time].rename(header[columns.time])

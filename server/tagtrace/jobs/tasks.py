@@ -9,6 +9,7 @@ from tagtrace.db.engine import db, write_transaction
 from tagtrace.services import due, pages
 from tagtrace.services.errors import InvalidError
 from tagtrace.services.inputs import PageInput
+lazy from tagtrace.services import fitting
 
 _log = logging.getLogger(__name__)
 #: How long a notebook that keeps changing can put off its fit.
@@ -37,8 +38,6 @@ def fetch(page_id: int, private_hosts: Collection[str]) -> None:
 
 
 def fit(notebook_id: int, version: int) -> None:
-    from tagtrace.services import fitting
-
     waited = time.monotonic() - _put_off_since.setdefault(notebook_id, time.monotonic())
     if due.has_later_version(notebook_id, version) and waited < PATIENCE_SECONDS:
         return

@@ -1,6 +1,7 @@
 """The worker's loop."""
 
 from tagtrace.jobs.queue import Queue
+lazy from tagtrace.services import fitting
 
 _FETCH_THREADS = 4
 _POLLING = {"initial_delay": 0.05, "max_delay": 0.5}
@@ -11,7 +12,5 @@ def run_worker(queue: Queue) -> None:
     queue.sweep()
     queue.fetches.create_consumer(workers=_FETCH_THREADS, **_POLLING).start()
     # Now, so that the first fit is quick.
-    from tagtrace.services import fitting
-
     fitting.warm_up()
     queue.fits.create_consumer(workers=1, **_POLLING).run()

@@ -53,7 +53,7 @@ class TopicWords(Arrays):
         distributions[:, there] = self.distributions[:, here]
         return distributions
 
-    def continued_by(self, later: "TopicWords") -> dict[int, int]:
+    def continued_by(self, later: TopicWords) -> dict[int, int]:
         """For each of the ``later`` topics that continues one of these, that one's row."""
         # The lengths are over all words, so a topic that has lost its own resembles no other.
         lengths = (np.linalg.norm(both.distributions, axis=1) for both in (later, self))

@@ -66,7 +66,7 @@ def _han_words(
     han: str, japanese: bool, uses: Callable[[str], int]
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     """A pair that straddles two words is rarer than the pairs beside it."""
-    pairs = list(map(add, han, han[1:]))
+    pairs = list(map(add, han, han[1:], strict=False))
     kept = set(_japanese_pairs(han) if japanese else _chinese_pairs(han))
     links = [0, *(uses(pair) if pair in kept else 0 for pair in pairs), 0, 0]
     start = 0
@@ -78,11 +78,11 @@ def _han_words(
 
 
 def _japanese_pairs(han: str) -> list[str]:
-    return [pair for pair in map(add, han, han[1:]) if pair not in stop_words("ja")]
+    return [pair for pair in map(add, han, han[1:], strict=False) if pair not in stop_words("ja")]
 
 
 def _chinese_pairs(han: str) -> list[str]:
-    pairs = list(map(add, han, han[1:]))
+    pairs = list(map(add, han, han[1:], strict=False))
     stops = stop_words("zh")
     # A pair that overlaps a stop word straddles two words.
     grammar = {at + step for at, pair in enumerate(pairs) if pair in stops for step in (-1, 0, 1)}

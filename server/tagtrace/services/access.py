@@ -17,7 +17,7 @@ class Actor:
     name: str
     invitation: str = ""
 
-    def holding(self, invitation: str) -> "Actor":
+    def holding(self, invitation: str) -> Actor:
         return Actor(self.id, self.name, invitation)
 
 

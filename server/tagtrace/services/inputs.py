@@ -5,7 +5,7 @@ import unicodedata
 from datetime import UTC, datetime
 from itertools import compress
 from operator import not_
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 from uuid import UUID
 
 from pydantic import (
@@ -247,10 +247,7 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", collapse_spaces(name)).casefold()
 
 
-InputT = TypeVar("InputT", bound=BaseModel)
-
-
-def parse(model: type[InputT], **values: object) -> InputT:
+def parse[Input: BaseModel](model: type[Input], **values: object) -> Input:
     """Check values from a form, a file or a command as the API would."""
     try:
         return model.model_validate(values)

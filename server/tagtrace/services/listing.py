@@ -1,24 +1,21 @@
 """Long lists, a slice at a time."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from sqlalchemy import Select
 
 from tagtrace.db.engine import db
 from tagtrace.db.models import Annotation, Notebook, Page, Question
 
-Row = TypeVar("Row", Annotation, Notebook, Page, Question)
-
 
 @dataclass(frozen=True)
-class Listing(Generic[Row]):
+class Listing[Row]:
     items: list[Row]
     #: The cursor of the following slice, or None after the last.
     next: int | None
 
 
-def listed(
+def listed[Row: (Annotation, Notebook, Page, Question)](
     table: type[Row], query: Select[Row], cursor: int | None, limit: int, *, newest: bool = False
 ) -> Listing[Row]:
     if cursor is not None:

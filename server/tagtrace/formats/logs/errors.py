@@ -23,7 +23,7 @@ def bad_rows(line: int, count: int, problem: str, fix: str) -> LogError:
     return LogError(f"Line {line}: {problem}. {fix}.{others}")
 
 
-def bad_cells(cells: "pd.Series[str]", problem: str, fix: str) -> LogError:
+def bad_cells(cells: pd.Series[str], problem: str, fix: str) -> LogError:
     """The same for part of a column, which has the column's name and is indexed by line."""
     value = cells.iloc[0]
     fault = f"is {shown(value)}, which {problem}" if value else "is empty"

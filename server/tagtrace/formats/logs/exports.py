@@ -16,12 +16,12 @@ _AND = "~~"
 _NO_SKILL = {"", "NA", "nan", "NULL", "noskill"}
 
 
-def joint_skills(cells: pd.DataFrame) -> "pd.Series[str]":
+def joint_skills(cells: pd.DataFrame) -> pd.Series[str]:
     """For each row, one name for all the skills in its cells. It is empty if there are none."""
     return recoded(joined(cells, _AND), lambda skills: _joint([skills]))
 
 
-def joined(cells: pd.DataFrame, between: str) -> "pd.Series[str]":
+def joined(cells: pd.DataFrame, between: str) -> pd.Series[str]:
     """Categorical columns as one, of their cells that are not empty."""
     if cells.shape[1] == 1:
         return cells.iloc[:, 0]

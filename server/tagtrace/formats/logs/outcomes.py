@@ -28,7 +28,7 @@ _WORDS = {
 }
 
 
-def read_outcomes(column: "pd.Series[str]") -> "pd.Series[int]":
+def read_outcomes(column: pd.Series[str]) -> pd.Series[int]:
     """The ``Outcome`` of each cell of a categorical column."""
     outcomes = np.array([_outcome(value) for value in column.cat.categories], dtype=np.int64)
     return pd.Series(outcomes[column.cat.codes], column.index)

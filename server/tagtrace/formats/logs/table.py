@@ -31,7 +31,7 @@ class _Survey:
 
     quoting: Literal[0, 3]
     #: The line of each record below the header, and then the line after the last.
-    starts: "array[int]" = field(default_factory=lambda: array("q"))
+    starts: array[int] = field(default_factory=lambda: array("q"))
     #: These three hold positions in ``starts``.
     blank: list[int] = field(default_factory=list)
     headers: list[int] = field(default_factory=list)
@@ -171,7 +171,7 @@ class Table:
         )
 
 
-def recoded(column: "pd.Series[str]", change: Callable[[str], str]) -> "pd.Series[str]":
+def recoded(column: pd.Series[str], change: Callable[[str], str]) -> pd.Series[str]:
     """The column with each distinct value changed, as sorted categories."""
     old_codes, distinct = pd.factorize(column)
     changed = np.array([change(value) for value in distinct.tolist()], dtype=object)

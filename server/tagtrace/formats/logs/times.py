@@ -37,21 +37,21 @@ _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _FIX = "Write a number or a time like 2024-01-31 14:05:00, or name another column with --time"
 
 
-def are_times_of_day(column: "pd.Series[str]") -> bool:
+def are_times_of_day(column: pd.Series[str]) -> bool:
     return _mostly(_CLOCK, column)
 
 
-def read_times(column: "pd.Series[str]", day_first: bool | None) -> NDArray[Any]:
+def read_times(column: pd.Series[str], day_first: bool | None) -> NDArray[Any]:
     """Numbers that sort as the cells do. A time without a zone counts as UTC."""
     return _numbers(column) if _mostly(_NUMBER, column) else _moments(column, day_first)
 
 
-def _mostly(pattern: re.Pattern[str], column: "pd.Series[str]") -> bool:
+def _mostly(pattern: re.Pattern[str], column: pd.Series[str]) -> bool:
     sample = [cell.strip() for cell in column.iloc[:: len(column) // _SAMPLE + 1] if cell]
     return 2 * sum(bool(pattern.fullmatch(cell)) for cell in sample) > len(sample)
 
 
-def _numbers(column: "pd.Series[str]") -> NDArray[Any]:
+def _numbers(column: pd.Series[str]) -> NDArray[Any]:
     cells = column.to_numpy(object)
     # Whole numbers first, since a float cannot tell nanoseconds since 1970 apart.
     for kind in (np.int64, np.float64):
@@ -79,7 +79,7 @@ def _order(numbers: NDArray[Any]) -> NDArray[np.intp]:
     return np.argsort(numbers, kind="stable")
 
 
-def _moments(column: "pd.Series[str]", day_first: bool | None) -> NDArray[np.float64]:
+def _moments(column: pd.Series[str], day_first: bool | None) -> NDArray[np.float64]:
     """Seconds since 1970."""
     cells = column.to_numpy(object)
     seconds = np.full(len(cells), np.nan)
@@ -94,7 +94,7 @@ def _moments(column: "pd.Series[str]", day_first: bool | None) -> NDArray[np.flo
     return seconds
 
 
-def _spreadsheet_moments(column: "pd.Series[str]", day_first: bool | None) -> NDArray[np.float64]:
+def _spreadsheet_moments(column: pd.Series[str], day_first: bool | None) -> NDArray[np.float64]:
     # A log has far fewer distinct days and times of day than it has pairs of them.
     cells = column.tolist()
     cuts = [max(cell.find(":") - 2, 0) if ":" in cell else len(cell) for cell in cells]

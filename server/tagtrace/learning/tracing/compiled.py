@@ -1,7 +1,7 @@
 """The settings that the kernels share, and the chain's update made callable from them."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba import njit
 from numba.extending import register_jitable
@@ -11,12 +11,10 @@ from tagtrace.learning import knowledge_chain
 # Not the whole of fastmath, which would assume that nothing is infinite or NaN.
 _OPTIONS: Any = {"fastmath": {"reassoc", "contract", "arcp", "nsz"}, "error_model": "numpy"}
 
-_Function = TypeVar("_Function", bound=Callable[..., object])
 
-
-def kernel(function: _Function) -> _Function:
+def kernel[F: Callable[..., object]](function: F) -> F:
     # A step that is not inlined costs a count of references for each array that it is given.
-    return cast(_Function, njit(cache=True, nogil=True, forceinline=True, **_OPTIONS)(function))
+    return cast(F, njit(cache=True, nogil=True, forceinline=True, **_OPTIONS)(function))
 
 
 for _step in (

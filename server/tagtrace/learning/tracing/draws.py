@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
+lazy from arviz_stats.base.array import array_stats
 
 from tagtrace.learning.arrays import Floats
 
@@ -74,6 +75,4 @@ class Draws(dict[str, Floats]):
 
 def _diagnostic(name: str, values: Floats) -> Floats:
     """NaN where there are too few chains or draws to tell."""
-    from arviz_stats.base.array import array_stats
-
     return np.asarray(getattr(array_stats, name)(values, chain_axis=1, draw_axis=2), float)

@@ -27,7 +27,7 @@ class Cells:
     item: Ints
 
     @classmethod
-    def of(cls, log: Sequences, pair_group: Ints, row_item: Ints) -> "Cells":
+    def of(cls, log: Sequences, pair_group: Ints, row_item: Ints) -> Cells:
         """A group is what has parameters of its own: a skill, or in one baseline a learner."""
         width = row_item.max(initial=-1) + 2
         row_cell, keys = pd.factorize(pair_group[log.pair] * width + row_item + 1)

@@ -28,7 +28,8 @@ class PaperPosterior:
         typical = float(np.average(pairs, weights=pairs))
         self.grid = Grid.resolving(typical, most=128) if higher_order else Grid(1)
         self._likelihood = Collapsed(log, pair_group, self.grid)
-        self._members, self._higher_order = members(pair_group, pair_group.max() + 1), higher_order
+        n_groups = int(pair_group.max()) + 1
+        self._members, self._higher_order = members(pair_group, n_groups), higher_order
 
     def mode(self, progress: Progress) -> Floats:
         return find_mode(self, np.tile(_START, self._members.shape[0]), progress)

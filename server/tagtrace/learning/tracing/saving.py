@@ -20,7 +20,7 @@ class _Table(BaseModel):
     columns: dict[str, list[FiniteFloat]]
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> "_Table":
+    def of(cls, frame: pd.DataFrame) -> _Table:
         ids = [
             name if type(name) in (int, float) else as_text(name) for name in frame.index.tolist()
         ]
@@ -38,7 +38,7 @@ class _Layer(BaseModel):
     offsets: list[dict[int, FiniteFloat]] = Field(min_length=N_OFFSETS, max_length=N_OFFSETS)
 
     @classmethod
-    def of(cls, layer: Layer) -> "_Layer":
+    def of(cls, layer: Layer) -> _Layer:
         offsets = [dict(zip(each.index.tolist(), each, strict=True)) for each in layer.offsets]
         return cls(weights=layer.weights.tolist(), bounds=layer.bounds.tolist(), offsets=offsets)
 

@@ -32,7 +32,7 @@ class Sequences:
     pair_skill: Ints
 
     @classmethod
-    def of(cls, log: pd.DataFrame) -> "Sequences":
+    def of(cls, log: pd.DataFrame) -> Sequences:
         _check(log)
         (learner, learners), (skill, skills) = _coded(log["learner"]), _coded(log["skill"])
         item, items = np.full(len(log), -1), pd.Index([])
