@@ -1,10 +1,10 @@
 """Annotations arranged for reading: by page, then by paragraph, with their highlights marked."""
 
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, takewhile
+from operator import eq
 from typing import Any
 
 from tagtrace.db.models import Annotation
@@ -67,8 +67,8 @@ def _span(text: str, selector: dict[str, Any]) -> tuple[int, int] | None:
     def agreement(span: tuple[int, int]) -> int:
         before = text[max(span[0] - len(prefix), 0) : span[0]]
         after = text[span[1] : span[1] + len(suffix)]
-        common = os.path.commonprefix
-        return len(common([before[::-1], prefix[::-1]])) + len(common([after, suffix]))
+        sides = (before[::-1], prefix[::-1]), (after, suffix)
+        return sum(sum(takewhile(bool, map(eq, *side, strict=False))) for side in sides)
 
     exact = selector["exact"].strip()
     pattern = re.escape(exact) if exact in text else r"\s*".join(map(re.escape, exact.split()))
