@@ -107,6 +107,14 @@ def test_an_item_may_be_missing_and_optional_columns_can_be_ignored(read):
     assert rows(read(text, item="none", time="none")) == PLAIN_ROWS
 
 
+def test_accents_match_however_they_are_encoded_and_look_alikes_are_named(read):
+    log = read(f"{PLAIN}a,sen\u0303al,1\na,Add,1\na,add.,0\n")
+    assert log.rows["skill"].tolist() == ["add", "señal", "señal", "Add", "add."]
+    assert log.notes[-1] == (
+        "'Add' and 'add' look alike, but are taken as two skills. The file has 1 more such pair."
+    )
+
+
 def test_empty_optional_columns_are_passed_over(read):
     log = read("learner,skill,correct,item,time\na,add,1,,\nb,señal,0,,\n")
     assert rows(log) == PLAIN_ROWS

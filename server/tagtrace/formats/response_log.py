@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -73,7 +74,23 @@ def read_response_log(
         ids = rows[name].cat.categories
         used = np.bincount(rows[name].cat.codes, minlength=len(ids)) > 0
         rows[name] = rows[name].cat.set_categories(ids[used & (ids != "")])
+    for name in ("learner", "skill"):
+        notes += _look_alikes(rows[name].cat.categories.tolist(), name)
     return ResponseLog(rows, notes)
+
+
+def _look_alikes(ids: list[str], role: str) -> list[str]:
+    """They may be typing slips, but may as well be distinct ids, so they are not merged."""
+    first: dict[str, str] = {}
+    alike = []
+    for name in ids:
+        key = " ".join(normalize("NFKC", name).casefold().rstrip(".").split())
+        if (other := first.setdefault(key, name)) != name:
+            alike.append(f"{other!r} and {name!r}")
+    if not alike:
+        return []
+    more = f" The file has {counted(len(alike) - 1, 'more such pair')}." if alike[1:] else ""
+    return [f"{alike[0]} look alike, but are taken as two {role}s.{more}"]
 
 
 def _columns_taken(header: list[str], columns: Columns) -> str:

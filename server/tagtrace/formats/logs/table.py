@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Literal, TextIO
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -90,7 +91,7 @@ class Table:
         if unwanted := survey.blank + survey.headers:
             cells = cells.drop(cells.index[unwanted])
         for k in set(columns).difference(varied):
-            cells[k] = recoded(cells[k], str.strip)
+            cells[k] = recoded(cells[k], lambda cell: normalize("NFC", cell.strip()))
         return cells
 
     def _checked_survey(self) -> _Survey:
