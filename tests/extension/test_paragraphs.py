@@ -1,7 +1,8 @@
 """The server and the extension must cut a page into the same paragraphs."""
 
 import json
-import time
+import sys
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -103,13 +104,22 @@ def test_the_server_reads_a_page_that_nests_deeper_than_python_recurses():
 @pytest.mark.parametrize(
     "opening", ['<div style="display:none">x', '<a href="#x"><div>x', "<div><div>" + "x<!---->" * 5]
 )
-def test_the_server_reads_a_deep_page_about_as_fast_as_a_flat_one(opening):
-    def seconds(part):
-        start = time.process_time()
-        assert capture_html(f"{part * 2000}<h1>Title</h1>".encode()).title == "Title"
-        return time.process_time() - start
+def test_the_server_reads_a_deep_page_with_about_the_work_of_a_flat_one(opening):
+    def lines_run(part):
+        events, earlier = count(), sys.gettrace()
 
-    assert seconds(opening) < 3 * seconds(f"<section>{opening}</div></a></div></section>")
+        def tracer(frame, event, argument):
+            next(events)
+            return tracer
+
+        sys.settrace(tracer)
+        try:
+            assert capture_html(f"{part * 2000}<h1>Title</h1>".encode()).title == "Title"
+        finally:
+            sys.settrace(earlier)
+        return next(events)
+
+    assert lines_run(opening) < 3 * lines_run(f"<section>{opening}</div></a></div></section>")
 
 
 def test_text_that_is_not_rendered_is_not_captured(browser, site):
