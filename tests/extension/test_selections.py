@@ -299,7 +299,10 @@ def test_marks_survive_a_page_that_rebuilds_its_nodes(browser, tides):
         tab.wait_for_paint("own", ["pulls the ocean"])
 
 
-def test_marks_stay_on_their_own_hash_route(browser, ada, tides):
+def test_marks_stay_on_their_own_hash_route(browser, ada, site):
+    # Both routes show this text. A longer paragraph would carry its marks from one to the other.
+    moon, neap = "The Moon raises two bulges.", "They pull at right angles."
+    tides = site.put("/tides", article(moon, neap))
     tab = browser.open(f"{tides}#/a")
     tab.highlight("two bulges")
     tab.page.evaluate("location.hash = '#/b'")
@@ -307,8 +310,8 @@ def test_marks_stay_on_their_own_hash_route(browser, ada, tides):
     tab.highlight("right angles")
     tab.page.go_back()
     tab.wait_for_paint("own", ["two bulges"])
-    assert quotes_on(ada, f"{tides}#/a", 1) == {"two bulges": MOON}
-    assert quotes_on(ada, f"{tides}#/b", 1) == {"right angles": NEAP}
+    assert quotes_on(ada, f"{tides}#/a", 1) == {"two bulges": moon}
+    assert quotes_on(ada, f"{tides}#/b", 1) == {"right angles": neap}
 
 
 def test_marks_change_neither_the_dom_nor_the_layout_under_a_strict_policy(browser, site):
