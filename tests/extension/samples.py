@@ -6,6 +6,8 @@ MOON = "The moon pulls the ocean into two bulges, and the earth turns beneath th
 SPRING = "Spring tides come when the sun and the moon line up, so that their pulls add together."
 NEAP = "Neap tides come a week later, when the two pull at right angles and partly cancel."
 TIDES = [MOON, SPRING, NEAP]
+#: Too short to carry their marks to another address that shows them.
+SHORT_TIDES = ["The Moon raises two bulges.", "They pull at right angles."]
 
 
 def article(*paragraphs, extra=""):

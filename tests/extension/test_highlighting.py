@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.extension.samples import (
     MOON,
+    SHORT_TIDES,
     SPRING,
     TIDES,
     annotations_on,
@@ -70,7 +71,7 @@ def test_a_card_that_is_only_being_read_closes_on_scrolling(browser, tides):
 
 
 def test_marks_follow_late_content_and_history(browser, site):
-    tab = browser.open(site.put("/app", article(*TIDES)))
+    tab = browser.open(site.put("/app", article(*SHORT_TIDES)))
     tab.highlight("right angles")
     tab.page.evaluate("history.pushState(null, '', '/other')")
     tab.wait_for_paint("own", [])
@@ -79,7 +80,7 @@ def test_marks_follow_late_content_and_history(browser, site):
     tab.page.evaluate("document.body.replaceChildren('Loading'); history.back()")
     tab.page.wait_for_url("**/app")
     tab.wait_for_extension()
-    tab.page.evaluate("html => { document.body.innerHTML = html }", article(*TIDES))
+    tab.page.evaluate("html => { document.body.innerHTML = html }", article(*SHORT_TIDES))
     tab.wait_for_paint("own", ["right angles"])
 
 

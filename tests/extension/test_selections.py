@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.extension.samples import (
-    MOON,
-    NEAP,
+    SHORT_TIDES,
     SPRING,
     TIDES,
     annotations_on,
@@ -300,8 +299,7 @@ def test_marks_survive_a_page_that_rebuilds_its_nodes(browser, tides):
 
 
 def test_marks_stay_on_their_own_hash_route(browser, ada, site):
-    # Both routes show this text. A longer paragraph would carry its marks from one to the other.
-    moon, neap = "The Moon raises two bulges.", "They pull at right angles."
+    moon, neap = SHORT_TIDES
     tides = site.put("/tides", article(moon, neap))
     tab = browser.open(f"{tides}#/a")
     tab.highlight("two bulges")

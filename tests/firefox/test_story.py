@@ -5,7 +5,14 @@ import re
 from selenium.webdriver import Keys
 
 from tagtrace.demo.seed import COURSE
-from tests.extension.samples import SPRING, TIDES, annotations_on, article, put_highlight
+from tests.extension.samples import (
+    SHORT_TIDES,
+    SPRING,
+    TIDES,
+    annotations_on,
+    article,
+    put_highlight,
+)
 from tests.extension.test_story import BREAD, COFFEE, NOTE, QUESTIONS, QUOTE
 from tests.firefox.tab import Frame
 from tests.firefox.view import retrying
@@ -33,7 +40,8 @@ def test_a_note_on_a_page_with_a_strict_policy_is_saved_and_shown_again(firefox,
     assert retrying(lambda: card.control("Note").get_property("value")) == "One faces the moon."
 
 
-def test_marks_stay_on_their_route(firefox, tides):
+def test_marks_stay_on_their_route(firefox, site):
+    tides = site.put("/tides", article(*SHORT_TIDES))
     tab = firefox.open(tides)
     tab.highlight("two bulges")
     tab.go(f"{tides}?unmarked")
