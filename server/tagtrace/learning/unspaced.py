@@ -44,7 +44,7 @@ def ngrams_of(run: str, japanese: bool) -> list[str]:
         elif other:
             ngrams += _triples(other)
         elif len(han) > 1:
-            ngrams += _japanese_pairs(han) if japanese else _chinese_pairs(han)
+            ngrams += _kept(_pairs(han), japanese)
         elif ending in _JAPANESE_PARTICLES and han not in stop_words("ja" if japanese else "zh"):
             ngrams.append(han)
     return ngrams
@@ -66,8 +66,8 @@ def _han_words(
     han: str, japanese: bool, uses: Callable[[str], int]
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     """A pair that straddles two words is rarer than the pairs beside it."""
-    pairs = list(map(add, han, han[1:], strict=False))
-    kept = set(_japanese_pairs(han) if japanese else _chinese_pairs(han))
+    pairs = _pairs(han)
+    kept = set(_kept(pairs, japanese))
     links = [0, *(uses(pair) if pair in kept else 0 for pair in pairs), 0, 0]
     start = 0
     for end in range(1, len(han) + 1):
@@ -77,12 +77,13 @@ def _han_words(
             start = end
 
 
-def _japanese_pairs(han: str) -> list[str]:
-    return [pair for pair in map(add, han, han[1:], strict=False) if pair not in stop_words("ja")]
+def _pairs(han: str) -> list[str]:
+    return list(map(add, han, han[1:], strict=False))
 
 
-def _chinese_pairs(han: str) -> list[str]:
-    pairs = list(map(add, han, han[1:], strict=False))
+def _kept(pairs: list[str], japanese: bool) -> list[str]:
+    if japanese:
+        return [pair for pair in pairs if pair not in stop_words("ja")]
     stops = stop_words("zh")
     # A pair that overlaps a stop word straddles two words.
     grammar = {at + step for at, pair in enumerate(pairs) if pair in stops for step in (-1, 0, 1)}
